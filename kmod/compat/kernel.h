@@ -6,13 +6,14 @@
 #include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/slab.h>
+#include <linux/workqueue.h>
 
 #include "compat/symbols.h"
 
 #if !defined(CONFIG_X86_64) || !defined(CONFIG_SMP)
 #error "xtrace needs an x86-64 kernel with CONFIG_SMP"
 #endif
-#ifndef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+#ifndef CONFIG_DYNAMIC_FTRACE_WITH_ARGS
 #error "xtrace needs a kernel with CONFIG_FUNCTION_TRACER and CONFIG_DYNAMIC_FTRACE"
 #endif
 #if !defined(CONFIG_KPROBES) || !defined(CONFIG_RETHOOK)
@@ -28,27 +29,8 @@
 #error "xtrace needs a kernel with CONFIG_GLOB"
 #endif
 
-#ifdef HAVE_DIRECT_MULTI
-#define register_ftrace_direct register_ftrace_direct_multi
-#define unregister_ftrace_direct(ops, address, free) unregister_ftrace_direct_multi(ops, address)
-
-/*
- * How many sites one registration may add to the @present ones. Each time these
- * kernels resize their table of direct calls, after the first time in a
- * registration, they leak the old one. It is resized when it has doubled, and for
- * every site beyond 8,192.
- */
-static inline unsigned int ftrace_direct_room(unsigned int present)
-{
-	const unsigned int limit = 8000;
-
-	return present < limit ? min(max(present, 64U), limit - present) : 0;
-}
-#else
-static inline unsigned int ftrace_direct_room(unsigned int present)
-{
-	return UINT_MAX;
-}
+#ifndef HAVE_SYSTEM_DFL_WQ
+#define system_dfl_wq system_unbound_wq
 #endif
 
 /* Under ftrace_lock. */
@@ -56,7 +38,7 @@ static inline unsigned int ftrace_direct_room(unsigned int present)
 	for (iterator = kernel_call(ftrace_rec_iter_start)(); iterator;	\
 	     iterator = kernel_call(ftrace_rec_iter_next)(iterator))
 
-/* Only the argument registers and the stack pointer are valid. */
+/* Only arguments and the stack pointer are valid. A compile probe asserts the layout. */
 static inline struct pt_regs *ftrace_argument_regs(struct ftrace_regs *regs)
 {
 	return (struct pt_regs *)regs;

@@ -20,7 +20,8 @@ static const char *const names[] __initconst = {
 
 #define BIND_KERNEL_CALL(name)								\
 	__static_call_update(&STATIC_CALL_KEY(xtrace_##name),				\
-			     STATIC_CALL_TRAMP_ADDR(xtrace_##name), kernel_object(name));
+			     STATIC_CALL_TRAMP_ADDR(xtrace_##name),			\
+			     (void *)kernel_symbols[SYMBOL_##name]);
 
 static int __init match_symbol(KALLSYMS_CALLBACK(data, name, address))
 {

@@ -14,6 +14,7 @@
 #include <linux/rethook.h>
 #include <linux/static_call.h>
 #include <linux/uaccess.h>
+#include <linux/workqueue.h>
 
 #include "compat/x86.h"
 
@@ -33,6 +34,7 @@
 	X(rethook_free)			\
 	X(rethook_try_get)		\
 	X(rethook_hook)			\
+	X(schedule_on_each_cpu)		\
 	X(strncpy_from_kernel_nofault)	\
 	RETHOOK_NODE_FUNCTIONS(X)	\
 	ARCH_FUNCTIONS(X)
@@ -81,6 +83,7 @@ KERNEL_FUNCTIONS(DECLARE_KERNEL_CALL)
 
 extern unsigned long kernel_symbols[NR_KERNEL_SYMBOLS];
 
+/* A name is never expanded: it may be a macro in the kernel's headers. */
 #define kernel_call(name)	static_call(xtrace_##name)
 #define kernel_address(name)	kernel_symbols[SYMBOL_##name]
 #define kernel_object(name)	((void *)kernel_symbols[SYMBOL_##name])

@@ -15,6 +15,15 @@
 #define PREEMPT_COUNT	PER_CPU_VAR(__preempt_count)
 #endif
 
+/* The whole count: it is 0 just when a preemption is due and allowed. */
+#ifdef HAVE_LONG_PREEMPT_COUNT
+#define ADD_PREEMPT_COUNT	addq
+#define SUB_PREEMPT_COUNT	subq
+#else
+#define ADD_PREEMPT_COUNT	addl
+#define SUB_PREEMPT_COUNT	subl
+#endif
+
 #ifndef SYM_F_ALIGN
 #define SYM_F_ALIGN	SYM_A_ALIGN
 #endif
@@ -25,12 +34,16 @@
 
 #else /* __ASSEMBLY__ */
 
+#include <linux/cache.h>
 #include <linux/preempt.h>
 #include <asm/insn.h>
 #include <asm/text-patching.h>
 
 #ifdef HAVE_PCPU_HOT
 static_assert(offsetof(struct pcpu_hot, preempt_count) == PCPU_HOT_PREEMPT_COUNT);
+static_assert(sizeof(pcpu_hot.preempt_count) == sizeof(PREEMPT_NEED_RESCHED));
+#else
+static_assert(sizeof(__preempt_count) == sizeof(PREEMPT_NEED_RESCHED));
 #endif
 
 #ifdef HAVE_SMP_TEXT_POKE

@@ -28,7 +28,7 @@ static u32 flags_of(const struct function *function, unsigned int selection)
 	       flag_if(function->object->init, XTRACE_FUNCTION_INIT) |
 	       flag_if(function->object->gone, XTRACE_FUNCTION_GONE) |
 	       flag_if(hooked, XTRACE_FUNCTION_HOOKED) |
-	       flag_if(function->batch && function->plain, XTRACE_FUNCTION_SHARED);
+	       flag_if(function->attached && READ_ONCE(function->shared), XTRACE_FUNCTION_SHARED);
 }
 
 int describe_function(struct sk_buff *skb, const struct function *function, unsigned int selection)

@@ -15,6 +15,8 @@ struct dump {
 	u32 next;
 };
 
+static_assert(sizeof(struct dump) <= sizeof_field(struct netlink_callback, ctx));
+
 static struct genl_family family;
 
 /*

@@ -50,9 +50,6 @@ static int read_attribute(struct request *request, const struct nlattr *attribut
 		break;
 	case XTRACE_A_RULE:
 		return read_rule(request, attribute, why);
-	case XTRACE_A_SHARE:
-		request->share = true;
-		break;
 	case XTRACE_A_ALL:
 		request->all = true;
 		break;

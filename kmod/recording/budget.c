@@ -7,6 +7,7 @@
 #include <linux/sched/task.h>
 #include <linux/slab.h>
 
+#include "compat/kernel.h"
 #include "recording/sample.h"
 #include "recording/selection.h"
 #include "recording/watch.h"
@@ -159,7 +160,7 @@ static void check_budget(struct work_struct *work)
 		/* What was logged while functions were being dropped says nothing of the rest. */
 		if (sample && enforce(recording, sample))
 			begin_period(recording);
-		queue_delayed_work(system_unbound_wq, &recording->budget.work, PERIOD);
+		queue_delayed_work(system_dfl_wq, &recording->budget.work, PERIOD);
 	}
 	mutex_unlock(&xtrace_mutex);
 	kvfree(sample);
@@ -170,7 +171,7 @@ void budget_start(struct recording *recording)
 	if (!recording->info.max_overhead)
 		return;
 	begin_period(recording);
-	queue_delayed_work(system_unbound_wq, &recording->budget.work, PERIOD);
+	queue_delayed_work(system_dfl_wq, &recording->budget.work, PERIOD);
 }
 
 void budget_init(struct budget *budget)

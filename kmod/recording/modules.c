@@ -8,7 +8,6 @@
 #include "recording/rule.h"
 #include "recording/selection.h"
 #include "sled/catalog.h"
-#include "sled/entry.h"
 #include "sled/patch.h"
 
 /* Returns whether it may have functions to patch. */
@@ -65,8 +64,8 @@ static int module_changes(struct notifier_block *block, unsigned long state, voi
 		break;
 	case MODULE_STATE_LIVE:
 		remove_text(mod, true);
-		/* It may have been coming before we were here, and it may be a livepatch. */
-		wanted = add_text(mod, false) || entries_are_crowded();
+		/* It may have been coming before we were here. */
+		wanted = add_text(mod, false);
 		break;
 	case MODULE_STATE_GOING:
 		remove_text(mod, true);

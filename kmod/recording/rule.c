@@ -71,14 +71,13 @@ static bool remove_equal(struct list_head *rules, const struct rule *like)
 }
 
 /* Empties @rules. */
-void rules_add(unsigned int selection, struct list_head *rules, bool share)
+void rules_add(unsigned int selection, struct list_head *rules)
 {
 	struct rule *rule, *next;
 
 	mutex_lock(&catalog_mutex);
 	list_for_each_entry_safe(rule, next, rules, link) {
 		remove_equal(&selection_rules[selection], rule);
-		rule->share = share;
 		list_move_tail(&rule->link, &selection_rules[selection]);
 		cond_resched();
 	}
@@ -136,11 +135,9 @@ static void apply_rule(const struct rule *rule, unsigned int selection, struct o
 		if (alias < 0)
 			continue;
 		function->selected &= ~BIT(selection);
-		function->shared &= ~BIT(selection);
 		if (rule->exclude)
 			continue;
 		function->selected |= BIT(selection);
-		function->shared |= rule->share << selection;
 		function->choices[selection] = (struct choice){
 			.capture.words = XTRACE_REGISTER_WORDS,
 			.alias = alias,

@@ -8,7 +8,6 @@
 struct rule {
 	struct list_head link;
 	bool exclude;
-	bool share;
 	const char *pattern;
 	char module[];
 };
@@ -22,7 +21,7 @@ void rules_free(struct list_head *rules);
 void rules_init(void);
 int rules_check_room(unsigned int selection, const struct list_head *more,
 		     struct xtrace_reason *why);
-void rules_add(unsigned int selection, struct list_head *rules, bool share);
+void rules_add(unsigned int selection, struct list_head *rules);
 void rules_take_back(unsigned int selection, struct list_head *rules);
 void rules_clear(unsigned int selection);
 bool rules_apply(struct object *object);

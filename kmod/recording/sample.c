@@ -38,7 +38,7 @@ static u64 price_of(const struct sample *sample, u32 id, unsigned int kind)
 	if (kind == XTRACE_KIND_TAIL_HOOKED)
 		return HOOK_RATIO * sample->slow_price;
 	if (function && (xtrace_lanes[id] == LANE_GENERAL ||
-			 (kind == XTRACE_KIND_ENTRY && function->batch && function->plain)))
+			 (kind == XTRACE_KIND_ENTRY && READ_ONCE(function->shared))))
 		return sample->slow_price;
 	return sample->fast_price;
 }

@@ -9,7 +9,7 @@
 #include "sled/refusal.h"
 
 struct undo {
-	u8 selected, shared, dropped;
+	u8 selected, dropped;
 };
 
 static unsigned int selection_of(const struct request *request)
@@ -106,9 +106,8 @@ static int patch_choices(const struct request *request, struct xtrace_reason *wh
 
 	for (i = 0; i < request->nr_choices; i++) {
 		function = catalog_function(request->choices[i].id);
-		undo[i] = (struct undo){ function->selected, function->shared, function->dropped };
+		undo[i] = (struct undo){ function->selected, function->dropped };
 		function->selected |= bit;
-		function->shared |= request->share ? bit : 0;
 		function->dropped &= ~bit;
 	}
 
@@ -118,7 +117,6 @@ static int patch_choices(const struct request *request, struct xtrace_reason *wh
 		while (i--) {
 			function = catalog_function(request->choices[i].id);
 			function->selected = undo[i].selected;
-			function->shared = undo[i].shared;
 			function->dropped = undo[i].dropped;
 		}
 		patch_remove();
@@ -150,7 +148,7 @@ int selection_enable(struct request *request, struct xtrace_reason *why)
 		catalog_function(request->triggers[i].id)->triggers |= BIT(selection);
 		triggers_add(request->recording, &request->triggers[i]);
 	}
-	rules_add(selection, &request->rules, request->share);
+	rules_add(selection, &request->rules);
 	routes_update();
 	return 0;
 }
@@ -165,7 +163,6 @@ void selections_shrink(void)
 static void deselect(struct function *function, unsigned int selection)
 {
 	function->selected &= ~BIT(selection);
-	function->shared &= ~BIT(selection);
 }
 
 void selection_clear(unsigned int selection)

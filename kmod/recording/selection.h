@@ -11,7 +11,6 @@ struct request {
 	struct xtrace_trigger *triggers;
 	unsigned int nr_choices, nr_triggers;
 	struct list_head rules;
-	bool share;
 	bool all;
 };
 

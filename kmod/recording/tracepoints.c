@@ -3,6 +3,10 @@
 #include <linux/binfmts.h>
 #include <linux/interrupt.h>
 #include <linux/tracepoint.h>
+#include <trace/events/cgroup.h>
+#include <trace/events/irq.h>
+#include <trace/events/sched.h>
+#include <trace/events/task.h>
 
 #include "recording/log.h"
 #include "recording/tracepoints.h"
@@ -158,20 +162,28 @@ static void on_vector_exit(void *data, int vector)
 	log_interrupt(XTRACE_KIND_IRQ_EXIT, XTRACE_IRQ_VECTOR, vector);
 }
 
+/* A probe is registered as a void *, so the compiler is shown its type here. */
+#define PROBE(tracepoint, probe, is_optional) {						\
+	.name = #tracepoint,								\
+	.function = probe,								\
+	.optional = (is_optional) + BUILD_BUG_ON_ZERO(					\
+		!__same_type(check_trace_callback_type_##tracepoint, void (typeof(probe) *))),	\
+}
+
 #define VECTOR_PROBES(name) \
 	{ #name "_exit", on_vector_exit, true }, { #name "_entry", on_vector_entry, true },
 
 static struct probe probes[] = {
-	{ "sched_switch", on_switch },
-	{ "sched_waking", on_waking },
-	{ "sched_process_fork", on_fork },
-	{ "sched_process_exec", on_exec },
-	{ "task_rename", on_rename },
-	{ "cgroup_attach_task", on_cgroup, true },
-	{ "irq_handler_exit", on_irq_exit },
-	{ "irq_handler_entry", on_irq_entry },
-	{ "softirq_exit", on_softirq_exit },
-	{ "softirq_entry", on_softirq_entry },
+	PROBE(sched_switch, on_switch, false),
+	PROBE(sched_waking, on_waking, false),
+	PROBE(sched_process_fork, on_fork, false),
+	PROBE(sched_process_exec, on_exec, false),
+	PROBE(task_rename, on_rename, false),
+	PROBE(cgroup_attach_task, on_cgroup, true),
+	PROBE(irq_handler_exit, on_irq_exit, false),
+	PROBE(irq_handler_entry, on_irq_entry, false),
+	PROBE(softirq_exit, on_softirq_exit, false),
+	PROBE(softirq_entry, on_softirq_entry, false),
 	ARCH_VECTORS(VECTOR_PROBES)
 };
 

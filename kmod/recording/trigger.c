@@ -2,6 +2,7 @@
 /* The call that meets a trigger stops the overwriting itself. The rest can wait for a worker. */
 #include <linux/math64.h>
 
+#include "compat/kernel.h"
 #include "recording/log.h"
 
 #define MAX_TIME_NS (7ULL * 24 * 3600 * NSEC_PER_SEC)
@@ -76,7 +77,7 @@ static void tell_reader(struct work_struct *work)
 
 static void queue_worker(struct irq_work *work)
 {
-	queue_work(system_unbound_wq, &container_of(work, struct triggers, irq_work)->work);
+	queue_work(system_dfl_wq, &container_of(work, struct triggers, irq_work)->work);
 }
 
 int triggers_release(struct recording *recording, unsigned long count, struct xtrace_reason *why)

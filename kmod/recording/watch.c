@@ -12,6 +12,8 @@
 
 DEFINE_PER_CPU(struct cpu_state, xtrace_cpu_state);
 
+static_assert(sizeof_field(struct xtrace_task, name) >= TASK_COMM_LEN);
+
 static unsigned long live_lanes __read_mostly;
 static bool paused __read_mostly;
 static u32 key_factors[2] __ro_after_init;

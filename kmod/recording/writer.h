@@ -17,6 +17,9 @@
 /* Outside NMIs, in one, and in an exception within that. */
 #define WRITER_LEVELS 3
 
+/* The level is the depth of NMIs, so the preempt count must have more than a flag for them. */
+static_assert(NMI_MASK >> NMI_SHIFT >= WRITER_LEVELS - 1);
+
 #define ALL_LANES_SLOW (0x0101010101010100ULL * MODE_SLOW)
 
 struct cpu_state {

@@ -51,7 +51,6 @@ struct function {
 	u8 under;
 	u8 triggers;
 	u8 selected;
-	u8 shared;
 	u8 dropped;		/* to keep a budget */
 	u8 seen;		/* has ever logged it */
 
@@ -75,11 +74,10 @@ struct function {
 	/* How it is patched. */
 	bool planned;		/* its sites, if it has any, lead to stubs */
 	bool hooked;		/* it has none, and is closed by a return hook */
-	bool plain;		/* @batch is the plain one */
-	bool crowded;		/* another user of ftrace rules out a direct call */
+	bool attached;		/* its fentry site is in our ftrace filter */
+	bool shared;		/* since then, a call has found another user of ftrace there */
 	u16 nr_sites;
 	struct site *sites;
-	struct batch *batch;	/* what holds its fentry site */
 
 	struct choice choices[NR_SELECTIONS];
 };

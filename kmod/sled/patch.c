@@ -200,7 +200,7 @@ void patch_count(struct patch_totals *totals)
 	*totals = (struct patch_totals){};
 	for_each_function(function) {
 		totals->enabled += function->selected & BIT(GLOBAL) && !function->object->gone;
-		totals->sites += function->nr_sites + !!function->batch;
+		totals->sites += function->nr_sites + function->attached;
 		totals->stuck += function->planned && !function_is_wanted(function);
 	}
 }
@@ -230,4 +230,5 @@ void patch_exit(void)
 	stubs_quiesce();
 	mutex_unlock(&xtrace_mutex);
 	pin_exit();
+	entries_exit();
 }

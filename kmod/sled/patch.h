@@ -20,7 +20,7 @@ void patch_exit(void);
 
 static inline bool function_is_patched(const struct function *function)
 {
-	return function->batch || function_uses_sleds(function);
+	return function->attached || function_uses_sleds(function);
 }
 
 #endif

@@ -75,6 +75,9 @@ static bool take_branch(struct plan *plan, const struct branch *branch)
 	const struct function *function = plan->function;
 	const struct cold_part *cold;
 
+	/* The fentry site is ftrace's. It is a jump while a BPF fexit program is attached. */
+	if (branch->address == function->entry)
+		return true;
 	/* It hides an instruction, and may lead to a copy of several. */
 	if (kprobe_at(branch->address))
 		return false;

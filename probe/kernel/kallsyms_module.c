@@ -2,5 +2,10 @@
 /* Before 6.4, a kallsyms callback is given a module. */
 #include <linux/kallsyms.h>
 
-int (*probe)(int (*)(void *, const char *, struct module *, unsigned long),
-	     void *) = kallsyms_on_each_symbol;
+#ifdef HAVE_KALLSYMS_MODULE
+typedef int callback(void *data, const char *name, struct module *mod, unsigned long address);
+#else
+typedef int callback(void *data, const char *name, unsigned long address);
+#endif
+
+static_assert(__same_type(kallsyms_on_each_symbol, int (callback *, void *)));

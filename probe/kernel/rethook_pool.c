@@ -2,4 +2,8 @@
 /* From 6.7, a rethook allocates its own nodes. */
 #include <linux/rethook.h>
 
-struct rethook *(*probe)(void *, rethook_handler_t, int, int) = rethook_alloc;
+#ifdef HAVE_RETHOOK_POOL
+static_assert(__same_type(rethook_alloc, struct rethook *(void *, rethook_handler_t, int, int)));
+#else
+static_assert(__same_type(rethook_alloc, struct rethook *(void *, rethook_handler_t)));
+#endif

@@ -134,8 +134,7 @@ static int __init causes_init(void)
 {
 	int cpu, error;
 
-	hrtimer_init(&storm_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	storm_timer.function = storm_interrupt;
+	hrtimer_setup(&storm_timer, storm_interrupt, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 
 	for_each_online_cpu(cpu) {
 		struct task_struct *task = kthread_run_on_cpu(hog_thread, NULL, cpu, "hog/%u");

@@ -95,8 +95,7 @@ static int __init nmi_init(void)
 		unregister_nmi_handler(NMI_LOCAL, KBUILD_MODNAME);
 		return error;
 	}
-	hrtimer_init(&timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	timer.function = send_nmis;
+	hrtimer_setup(&timer, send_nmis, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 	smp_call_function_single(0, start_timer, NULL, true);
 	return 0;
 }

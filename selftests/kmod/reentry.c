@@ -29,8 +29,7 @@ static notrace void race(unsigned long ticks)
 {
 	ticks_left = ticks ?: 1;
 	migrate_disable();
-	hrtimer_init(&timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	timer.function = tick;
+	hrtimer_setup(&timer, tick, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 	hrtimer_start(&timer, PERIOD_NS, HRTIMER_MODE_REL_PINNED_HARD);
 	while (READ_ONCE(ticks_left))
 		reentry_leaf();

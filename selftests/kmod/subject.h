@@ -10,11 +10,21 @@
 #ifndef XTRACE_SELFTESTS_SUBJECT_H
 #define XTRACE_SELFTESTS_SUBJECT_H
 
+#include <linux/hrtimer.h>
 #include <linux/ktime.h>
 #include <linux/module.h>
 #include <linux/proc_fs.h>
 #include <linux/sched/signal.h>
 #include <linux/uaccess.h>
+#include <linux/version.h>
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)
+#define hrtimer_setup(timer, callback, clock, mode) \
+	do { \
+		hrtimer_init(timer, clock, mode); \
+		(timer)->function = callback; \
+	} while (0)
+#endif
 
 /* A function that stays as it is written: not inlined, cloned, merged or dropped. */
 #if __has_attribute(__noipa__)

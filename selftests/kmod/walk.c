@@ -17,6 +17,12 @@
 #define MAX_STEPS 20000
 #define UPPER_HALF 0x20
 
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 15, 0)
+#define CALL_DEPTH pcpu_hot.call_depth
+#else
+#define CALL_DEPTH __x86_call_depth
+#endif
+
 static unsigned int steps, ours, returns, indirect, low, broken;
 module_param(steps, uint, 0444);
 module_param(ours, uint, 0444);
@@ -114,9 +120,9 @@ static __always_inline void measure_depth(void)
 	const u64 start = (s64)RET_DEPTH_INIT >> 3 * RET_DEPTH_SHIFT;
 	u64 end;
 
-	raw_cpu_write(pcpu_hot.call_depth, start);
+	raw_cpu_write(CALL_DEPTH, start);
 	make_calls();
-	end = raw_cpu_read(pcpu_hot.call_depth);
+	end = raw_cpu_read(CALL_DEPTH);
 	depth_change = ((long)hweight64(end) - (long)hweight64(start)) / RET_DEPTH_SHIFT;
 #else
 	make_calls();

@@ -71,7 +71,7 @@ enum xtrace_attribute {
 	XTRACE_A_CHOICES,	/* array of struct xtrace_choice; may repeat */
 	XTRACE_A_RULE,		/* nest of enum xtrace_rule_attribute; may repeat */
 	XTRACE_A_TRIGGER,	/* struct xtrace_trigger; may repeat */
-	XTRACE_A_SHARE,		/* flag: a slower entry that lets BPF attach afterwards */
+	XTRACE_A_SHARE,		/* flag: lets others attach too, as is the default */
 	XTRACE_A_ALL,		/* flag */
 	XTRACE_A_RELEASE,	/* string: the module's XTRACE_RELEASE */
 	XTRACE_A_ENABLED,	/* u32: functions in the global selection */
@@ -89,7 +89,7 @@ enum xtrace_attribute {
 #define XTRACE_FUNCTION_INIT		(1U << 4)	/* in a module's init text */
 #define XTRACE_FUNCTION_GONE		(1U << 5)	/* its text has been freed */
 #define XTRACE_FUNCTION_HOOKED		(1U << 6)	/* patched, and closed by a return hook */
-#define XTRACE_FUNCTION_SHARED		(1U << 7)	/* patched, with the slower entry */
+#define XTRACE_FUNCTION_SHARED		(1U << 7)	/* a neighbour has made its entry slower */
 
 #define XTRACE_REGISTER_WORDS	6
 #define XTRACE_MAX_WORDS	24

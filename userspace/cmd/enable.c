@@ -36,16 +36,16 @@ static int run_enable(int argc, char **argv)
 	};
 	struct selection selection = {};
 	uint32_t before, after;
-	bool share = false, done;
+	bool done;
 	int option;
 
 	while ((option = next_option(argc, argv, known)) != -1)
-		share |= !selecting_option(&selection, option);
+		selecting_option(&selection, option);
 	selecting_operands(&selection, argc, argv);
 	if (!selection.nr_patterns)
 		die_usage("enable needs a selection, such as vfs_read or 'ext4_*'");
 	before = count_enabled();
-	done = enabled_add(&selection, share);
+	done = enabled_add(&selection);
 	after = count_enabled();
 	selection_free(&selection);
 	return done ? sum_up("Enabled", (int64_t)after - before, after) : STATUS_FAILED;
@@ -79,7 +79,7 @@ VERB(enable, .group = VERB_PREPARE, .summary = "Patch functions, for the recordi
      .usage = "[OPTIONS] SELECTION",
      .help = "Patches these functions. They stay enabled after the command ends, and 'record',\n"
 	     "'start' and 'top' take them unless given -f. It needs the module.\n\n" SELECTING_HELP
-	     "      --share             a slower entry hook, which lets BPF attach afterwards\n"
+	     "      --share             let other tracers attach to the same functions (the default)\n"
 	     "      --json, --csv       print how many changed, and how many are enabled\n\n" SELECTION_HELP,
      .run = run_enable);
 

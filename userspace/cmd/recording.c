@@ -125,7 +125,6 @@ void recording_option(struct record_options *options, int option)
 		options->max_overhead = option_percent("--max-overhead", optarg);
 		break;
 	case OPTION_SHARE:
-		options->share = true;
 		break;
 	case OPTION_ENGINE:
 		options->engine = optarg;

@@ -59,7 +59,7 @@ enum {
 	"      --clock CLOCK       tsc, tscp (waits for earlier instructions) or mono\n" \
 	"      --max-overhead PERCENT\n" \
 	"                          drop the hottest, shortest functions until tracing costs no more\n" \
-	"      --share             a slower entry hook, which lets BPF attach afterwards\n"
+	"      --share             let other tracers attach to the same functions (the default)\n"
 
 #define SAVING_HELP \
 	"      --args[=N]          the first N arguments (default all), and the result\n" \

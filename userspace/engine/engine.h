@@ -20,7 +20,6 @@ struct engine_request {
 	struct choices choices;
 	struct xtrace_trigger *triggers;
 	size_t nr_triggers;
-	bool share;
 };
 
 /* Where an engine delivers. Nothing that it passes outlasts the call. */

@@ -35,7 +35,6 @@ struct record_options {
 	uint32_t max_overhead;	/* parts in a million */
 	uint32_t flags;		/* XTRACE_RECORD_{FLIGHT,ARGS,OOPS} */
 	unsigned int arguments; /* with XTRACE_RECORD_ARGS: how many */
-	bool share;
 	bool source;
 };
 

@@ -214,7 +214,7 @@ struct catalog *request_build(struct engine_request *request, const struct recor
 	struct catalog *catalog = NULL;
 	size_t functions;
 
-	*request = (struct engine_request){ .share = options->share };
+	*request = (struct engine_request){};
 	configure(&request->config, options, command_pid);
 	if (selection->nr_patterns || with_args || options->nr_triggers ||
 	    options->under.nr_patterns)

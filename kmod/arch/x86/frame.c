@@ -12,6 +12,9 @@
  */
 #define MIN_BODY 32
 
+/* start_of() follows an int as a relative pointer. */
+static_assert(__same_type(((struct module *)0)->arch.orc_unwind_ip, int *));
+
 struct orc_table {
 	const struct orc_entry *rows;
 	const int *starts;

@@ -7,6 +7,7 @@
  * four bytes apart, so ids do not overlap. Text that was never patched shares one
  * leaf of zeros, which spares the trampoline a test.
  */
+#include <linux/ftrace.h>
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 #include <asm/ibt.h>
@@ -18,12 +19,30 @@
 
 static_assert(NR_IDS == XTRACE_MAX_FUNCTIONS);
 static_assert(BIT_ULL(32) + XTRACE_SLOT_SIZE == CURSOR_STEP);
+static_assert(ENTRY_KEY == MCOUNT_INSN_SIZE);
+static_assert(__START_KERNEL_map == -(unsigned long)DIRECTORY_SIZE * SZ_64K);
+
+/* The bias is in the preemption bits, with room for a writer in each context. */
+static_assert(PREEMPT_OFFSET == 1 && 8 * WRITING_BIAS <= PREEMPT_MASK);
+
+/* The slow path builds a struct pt_regs at the offsets of <asm/ptrace-abi.h>. */
+#define ASSERT_SAVED_AT(member, slot) \
+	static_assert(offsetof(struct pt_regs, member) == (slot) * sizeof(long))
+ASSERT_SAVED_AT(r9, 8);
+ASSERT_SAVED_AT(r8, 9);
+ASSERT_SAVED_AT(ax, 10);
+ASSERT_SAVED_AT(cx, 11);
+ASSERT_SAVED_AT(dx, 12);
+ASSERT_SAVED_AT(si, 13);
+ASSERT_SAVED_AT(di, 14);
+ASSERT_SAVED_AT(sp, 19);
+static_assert(sizeof(struct pt_regs) == 21 * sizeof(long));
 
 DEFINE_PER_CPU_ALIGNED(u64, xtrace_cursors[NR_LANES]);
 DEFINE_PER_CPU_ALIGNED(void *, xtrace_bases[NR_LANES]);
 DEFINE_PER_CPU(u64, xtrace_modes);
 
-u8 xtrace_lanes[ID_PLAIN + NR_IDS] __aligned(SMP_CACHE_BYTES);
+u8 xtrace_lanes[NR_IDS] __aligned(SMP_CACHE_BYTES);
 u8 *xtrace_directory[DIRECTORY_SIZE] __aligned(SMP_CACHE_BYTES);
 
 static u8 *empty_leaf;
@@ -57,18 +76,6 @@ void lanes_remove_entry(unsigned long entry)
 {
 	if (*leaf_of(entry) != empty_leaf)
 		*id_at(entry) = ID_UNKNOWN;
-}
-
-/* One byte changes, so the store is atomic however it is aligned. */
-void lanes_set_plain(unsigned long entry, bool plain)
-{
-	*id_at(entry) = lanes_find_entry(entry) | (plain ? ID_PLAIN : 0);
-}
-
-/* Returns an id with no lane, unless the entry is plain. */
-u32 lanes_find_plain_entry(unsigned long entry)
-{
-	return *id_at(entry) ^ ID_PLAIN;
 }
 
 /* An address that is no entry can yield parts of its neighbours' ids, hence the bound. */

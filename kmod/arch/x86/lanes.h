@@ -24,8 +24,6 @@
 #define NR_IDS		(1 << 19)
 #define ID_UNKNOWN	0
 #define ID_SPECIMEN	1
-/* Added in the directory, it leads a direct call to no lane: a plain ops has the entry. */
-#define ID_PLAIN	NR_IDS
 
 #define TAG(kind)	((kind) << XTRACE_KIND_SHIFT)
 /* Two tags that only the slow path sees. */
@@ -62,7 +60,7 @@ DECLARE_PER_CPU(u64, xtrace_cursors[NR_LANES]);
 DECLARE_PER_CPU(void *, xtrace_bases[NR_LANES]);
 DECLARE_PER_CPU(u64, xtrace_modes);	/* a byte for each lane */
 
-extern u8 xtrace_lanes[ID_PLAIN + NR_IDS];
+extern u8 xtrace_lanes[NR_IDS];
 extern u8 *xtrace_directory[DIRECTORY_SIZE];
 
 /* These have calling conventions of their own: see trampoline.S. */
@@ -84,9 +82,7 @@ int lanes_init(void);
 void lanes_exit(void);
 int lanes_add_entry(unsigned long entry, u32 id);
 void lanes_remove_entry(unsigned long entry);
-void lanes_set_plain(unsigned long entry, bool plain);
 u32 lanes_find_entry(unsigned long entry);
-u32 lanes_find_plain_entry(unsigned long entry);
 u32 lanes_tail_callee(u32 tag, struct pt_regs *regs);
 
 static inline u64 lane_mode(unsigned int lane, u64 mode)

@@ -12,6 +12,7 @@
  */
 #include <linux/bitmap.h>
 #include <linux/rcupdate.h>
+#include <linux/sched/mm.h>
 #include <linux/vmalloc.h>
 
 #include "compat/kernel.h"
@@ -146,10 +147,20 @@ void stub_retire(const struct site *site)
 	bitmap_set(retired, (site->stub - lead_of(site)) / GRANULE, granules_of(site));
 }
 
-/* Waits until no task is in a stub or a trampoline that it entered before. */
+static void do_nothing(struct work_struct *work)
+{
+}
+
+/*
+ * Waits until no task is in a stub or a trampoline that it entered before.
+ *
+ * Tasks RCU ignores the idle tasks, so each CPU is made to schedule first. That is what
+ * synchronize_rcu_tasks_rude() once did, but newer kernels leave it empty on x86.
+ */
 void stubs_quiesce(void)
 {
-	synchronize_rcu_tasks_rude();	/* the idle tasks, which the next one ignores */
+	while (kernel_call(schedule_on_each_cpu)(do_nothing))
+		memalloc_retry_wait(GFP_KERNEL);
 	synchronize_rcu_tasks();
 	bitmap_andnot(taken, taken, retired, NR_GRANULES);
 	bitmap_zero(retired, NR_GRANULES);

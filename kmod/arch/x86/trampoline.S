@@ -41,7 +41,7 @@ SYM_START(\name, SYM_L_GLOBAL, SYM_F_ALIGN)
  * an entry lies on top of the function's own.
  */
 .macro LOG ordered, called, keep_rax, slow
-	addl	$WRITING_BIAS, PREEMPT_COUNT
+	ADD_PREEMPT_COUNT $WRITING_BIAS, PREEMPT_COUNT
 	push	%rdx
 	.if \keep_rax
 	push	%rax
@@ -71,13 +71,13 @@ SYM_START(\name, SYM_L_GLOBAL, SYM_F_ALIGN)
 	mov	%rax, 8(%rdx)
 
 	RESTORE	\keep_rax
-	subl	$WRITING_BIAS, PREEMPT_COUNT
+	SUB_PREEMPT_COUNT $WRITING_BIAS, PREEMPT_COUNT
 	jz	.Lreschedule\@
 	RET
 
 .Lchunk_full\@:
 	RESTORE	\keep_rax
-	subl	$WRITING_BIAS, PREEMPT_COUNT
+	SUB_PREEMPT_COUNT $WRITING_BIAS, PREEMPT_COUNT
 	.if !\keep_rax
 	mov	%r10d, %eax	/* a tail's callee is in the same lane as the function */
 	.endif
@@ -110,7 +110,7 @@ SYM_START(\name, SYM_L_GLOBAL, SYM_F_ALIGN)
 
 	.text
 
-/* ftrace's direct call, from a function's fentry site. */
+/* Called from a function's fentry site, while xtrace is the site's only user. */
 BEGIN xtrace_fentry
 	CALL_DEPTH_ACCOUNT
 	movzwl	2(%rsp), %r10d

@@ -8,6 +8,8 @@
 #define SYM_FUNC_END(name)	.size name, . - name
 #define RET			ret; int3
 #define PREEMPT_COUNT		%gs:preempt_count(%rip)
+#define ADD_PREEMPT_COUNT	addl
+#define SUB_PREEMPT_COUNT	subl
 
 #define ANNOTATE_NOENDBR
 #define _ASM_NOKPROBE(name)

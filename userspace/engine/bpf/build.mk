@@ -6,7 +6,7 @@ BPF_CLANG ?= clang
 BPFTOOL ?= $(firstword $(wildcard /usr/sbin/bpftool) bpftool)
 
 BPF_DIR := userspace/engine/bpf
-BPF_CFLAGS := -target bpf -mcpu=v3 -O2 -g -Wall $(if $(WERROR),-Werror) -Iuserspace -Iuapi \
+BPF_CFLAGS = -target bpf -mcpu=v3 -O2 -g -Wall $(if $(WERROR),-Werror) -Iuserspace -Iuapi \
 	-idirafter /usr/include/$(shell $(CC) -print-multiarch)
 
 TOOL_PACKAGES += libbpf

@@ -188,7 +188,7 @@ static void report_refusal(const struct choice *choice, int error)
 	const char *name = choice->symbol->names[choice->alias], *reason = strerror(error);
 
 	if (error == EBUSY)
-		reason = "another tracer holds its entry; if that is xtrace.ko, give it --share";
+		reason = "another tracer has ftrace's one direct call there";
 	else if (error == EINVAL || error == EACCES || error == KERNEL_ENOTSUPP)
 		reason = "the kernel does not let BPF attach to it";
 	if (choice->named || choice->under)

@@ -275,8 +275,6 @@ bool control_enable(uint32_t recording, const struct engine_request *request)
 	for (size_t i = 0; i < request->nr_triggers; i++)
 		mnl_attr_put(message, XTRACE_A_TRIGGER, sizeof(*request->triggers),
 			     &request->triggers[i]);
-	if (request->share)
-		put_flag(message, XTRACE_A_SHARE);
 
 	progress("patching %zu function%s", request->choices.count, plural(request->choices.count));
 	error = netlink_exchange(message, NULL, NULL);

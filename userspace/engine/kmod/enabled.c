@@ -7,9 +7,9 @@
 #include "base/memory.h"
 #include "engine/kmod/control.h"
 
-bool enabled_add(const struct selection *selection, bool share)
+bool enabled_add(const struct selection *selection)
 {
-	struct engine_request request = { .share = share };
+	struct engine_request request = {};
 	struct catalog *catalog = control_catalog();
 	bool done = selection_resolve(selection, catalog, SELECT_LATER_MODULES, &request.choices);
 

@@ -6,7 +6,7 @@
 #include "symbols/selection.h"
 
 /* Each changes nothing, and returns false having said why, if the selection is faulty. */
-bool enabled_add(const struct selection *selection, bool share);
+bool enabled_add(const struct selection *selection);
 /* An empty selection is all. */
 bool enabled_remove(const struct selection *selection);
 
