@@ -66,6 +66,7 @@
 #define OPTIONAL_SYMBOLS(X)		\
 	X(__start_xray_instr_map)	\
 	X(__stop_xray_instr_map)	\
+	X(vpanic)			\
 	ARCH_OPTIONAL_SYMBOLS(X)
 
 #define SYMBOL_INDEX(name) SYMBOL_##name,

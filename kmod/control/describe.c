@@ -114,6 +114,7 @@ int describe_status(struct sk_buff *skb)
 	err = nla_put_string(skb, XTRACE_A_RELEASE, XTRACE_RELEASE) ?:
 	      nla_put_u32(skb, XTRACE_A_ENABLED, totals.enabled) ?:
 	      nla_put_u32(skb, XTRACE_A_PATCHED_SITES, totals.sites) ?:
+	      nla_put_u32(skb, XTRACE_A_HOOKED, totals.hooked) ?:
 	      nla_put_u32(skb, XTRACE_A_STUCK, totals.stuck);
 	for_each_recording(recording)
 		err = err ?: describe_owner(skb, recording);

@@ -13,6 +13,7 @@
 #include "recording/oops.h"
 #include "recording/recording.h"
 #include "sled/catalog.h"
+#include "sled/pin.h"
 
 /* What follows an oops within this time is its consequence. */
 #define QUIET_TIME (10 * HZ)
@@ -137,6 +138,9 @@ int oops_get(struct xtrace_reason *why)
 	/* A page fault prints a good deal before it gets to oops_enter(). */
 	if (!err && kernel_address(page_fault_oops))
 		ftrace_set_filter_ip(&trouble_ops, kernel_address(page_fault_oops), 0, 0);
+	/* nmi_panic() does not go through panic() where there is a vpanic(). */
+	if (!err && kernel_address(vpanic))
+		ftrace_set_filter_ip(&trouble_ops, kernel_address(vpanic), 0, 0);
 	err = err ?: register_ftrace_function(&trouble_ops);
 	if (err) {
 		ftrace_free_filter(&trouble_ops);
@@ -152,8 +156,12 @@ void oops_put(void)
 {
 	if (--users)
 		return;
+	/* ftrace is then a user of its own. */
+	if (!pin_unregister(&trouble_ops)) {
+		users++;
+		return;
+	}
 	atomic_notifier_chain_unregister(&panic_notifier_list, &panic_notifier);
 	unregister_die_notifier(&die_notifier);
-	unregister_ftrace_function(&trouble_ops);
 	ftrace_free_filter(&trouble_ops);
 }

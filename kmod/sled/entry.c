@@ -12,6 +12,7 @@
 #include "arch/x86/lanes.h"
 #include "sled/catalog.h"
 #include "sled/entry.h"
+#include "sled/pin.h"
 
 /* What xtrace_fentry() does, for a site that has other users too. */
 static void shared_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
@@ -109,13 +110,17 @@ static void detach_all(void)
 {
 	struct function *function;
 
-	unregister_ftrace_function(&entry_ops);
+	if (!pin_unregister(&entry_ops))
+		return;
 	for_each_function(function)
 		function->attached = false;
 	nr_attached = 0;
 }
 
-/* Cannot fail: ftrace must not be left with the address of text that is being freed. */
+/*
+ * ftrace must not be left with the address of text that is being freed, so this gets by
+ * without memory. It fails only if ftrace has shut down, and then patches nothing more.
+ */
 void entries_detach(void)
 {
 	unsigned int count = count_changes(false);

@@ -139,13 +139,17 @@ static void find_entries(struct object *object)
 	mutex_unlock(kernel_object(ftrace_lock));
 }
 
-/* Those of the security modules, which are in most system calls, are set only at boot. */
+/*
+ * Two kinds of static call end many hot functions, and are set only by __init code:
+ * the security modules' hooks, and the spinlocks' paravirtual slow path.
+ */
 static bool can_change(unsigned long key)
 {
 	char name[KSYM_SYMBOL_LEN];
 
 	sprint_symbol_no_offset(name, key);
-	return !str_has_prefix(name, "__SCK__lsm_static_call_");
+	return !str_has_prefix(name, "__SCK__lsm_static_call_") &&
+	       strcmp(name, "__SCK__queued_spin_lock_slowpath");
 }
 
 static void find_static_tails(struct object *object)

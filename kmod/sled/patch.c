@@ -105,6 +105,8 @@ static int patch_functions(bool interruptible, struct xtrace_reason *why)
 
 static int ftrace_refused(int err, struct xtrace_reason *why)
 {
+	if (err == -ENODEV)
+		return refuse(why, err, "ftrace has shut down after an error, until a reboot");
 	return refuse(why, err, "ftrace refuses with %pe; is the sysctl kernel.ftrace_enabled 0?",
 		      ERR_PTR(err));
 }
@@ -201,7 +203,9 @@ void patch_count(struct patch_totals *totals)
 	for_each_function(function) {
 		totals->enabled += function->selected & BIT(GLOBAL) && !function->object->gone;
 		totals->sites += function->nr_sites + function->attached;
-		totals->stuck += function->planned && !function_is_wanted(function);
+		totals->hooked += function->hooked && function_is_patched(function);
+		totals->stuck += (function->planned || function->attached) &&
+				 !function_is_wanted(function);
 	}
 }
 
@@ -220,9 +224,13 @@ bool patch_is_held(void)
 void patch_exit(void)
 {
 	mutex_lock(&xtrace_mutex);
-	/* Only a kprobe that came after rmmod had begun, or rmmod --force, makes this wait. */
-	for (patch_remove(); nr_planned; patch_remove()) {
-		pr_warn_once("cannot unload until the kprobes on patched sites are removed\n");
+	/*
+	 * It is too late to refuse. This waits for a kprobe that came after rmmod had begun, or
+	 * under rmmod --force; and for ever, if it is only now that ftrace is found shut down.
+	 */
+	for (patch_remove(); nr_planned || pin_is_permanent(); patch_remove()) {
+		if (nr_planned)
+			pr_warn_once("cannot unload until the kprobes on patched sites are removed\n");
 		mutex_unlock(&xtrace_mutex);
 		msleep(MSEC_PER_SEC);
 		mutex_lock(&xtrace_mutex);

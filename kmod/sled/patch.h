@@ -9,6 +9,7 @@
 struct patch_totals {
 	u32 enabled;
 	u32 sites;
+	u32 hooked;
 	u32 stuck;
 };
 

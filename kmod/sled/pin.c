@@ -4,7 +4,12 @@
  * when it goes. The stub must outlive that, and by the time rmmod reaches our exit
  * function it is too late to refuse. So the module pins itself when such a kprobe
  * is made, and looks again whenever one is removed.
+ *
+ * ftrace holds the module for good once it has shut itself down after an error: from
+ * then on it undoes nothing, and goes on calling what is registered.
  */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
 #include <linux/workqueue.h>
 
 #include "compat/kernel.h"
@@ -13,12 +18,33 @@
 #include "sled/pin.h"
 
 static atomic_t pinned;
-static bool watching;
+static bool watching, held_by_ftrace;
 
 void pin_module(void)
 {
 	if (!atomic_xchg(&pinned, 1) && !try_module_get(THIS_MODULE))
 		atomic_set(&pinned, 0);
+}
+
+/* Returns false if ftrace may still call @ops, which must then be left as it is. */
+bool pin_unregister(struct ftrace_ops *ops)
+{
+	int err = unregister_ftrace_function(ops);
+
+	lockdep_assert_held(&xtrace_mutex);
+
+	if (err && !held_by_ftrace) {
+		pr_err("ftrace cannot let go (%pe), so the module must stay until a reboot\n",
+		       ERR_PTR(err));
+		held_by_ftrace = true;
+		__module_get(THIS_MODULE);
+	}
+	return !err;
+}
+
+bool pin_is_permanent(void)
+{
+	return held_by_ftrace;
 }
 
 static void review(struct work_struct *work)
@@ -76,8 +102,7 @@ void pin_unwatch(void)
 {
 	if (!watching)
 		return;
-	unregister_ftrace_function(&watcher);
-	watching = false;
+	watching = !pin_unregister(&watcher);
 	if (atomic_read(&pinned))
 		schedule_work(&review_work);
 }

@@ -16,7 +16,7 @@ static bool is_marker(const char *name)
 {
 	return name[0] == '_' &&
 	       (str_has_prefix(name, "__pfx_") || str_has_prefix(name, "__cfi_") ||
-		!strcmp(name, "_text") || !strcmp(name, "_stext") ||
+		!strcmp(name, "_text") || !strcmp(name, "__pi__text") || !strcmp(name, "_stext") ||
 		glob_match("__*_text_start", name) || glob_match("__*_text_end", name) ||
 		str_has_prefix(name, "__indirect_thunk_"));
 }

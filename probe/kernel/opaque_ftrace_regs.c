@@ -3,9 +3,9 @@
 #include <linux/ftrace.h>
 
 #ifdef HAVE_OPAQUE_FTRACE_REGS
-typedef struct __arch_ftrace_regs saved;
+#define SAVED struct __arch_ftrace_regs
 #else
-typedef struct ftrace_regs saved;
+#define SAVED struct ftrace_regs
 #endif
 
-static_assert(offsetof(saved, regs) == 0 && sizeof(saved) == sizeof(struct pt_regs));
+static_assert(offsetof(SAVED, regs) == 0 && sizeof(SAVED) == sizeof(struct pt_regs));

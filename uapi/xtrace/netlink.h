@@ -42,8 +42,8 @@ enum xtrace_command {
 	 */
 	XTRACE_CMD_DISABLE,
 	/*
-	 * Replies with RELEASE, ENABLED, PATCHED_SITES, STUCK, and an OWNER for each
-	 * recording.
+	 * Replies with RELEASE, ENABLED, PATCHED_SITES, HOOKED, STUCK, and an OWNER for
+	 * each recording.
 	 */
 	XTRACE_CMD_GET_STATUS,
 	/* A dump, with a message for each RULE of the global selection or of RECORDING. */
@@ -76,9 +76,10 @@ enum xtrace_attribute {
 	XTRACE_A_RELEASE,	/* string: the module's XTRACE_RELEASE */
 	XTRACE_A_ENABLED,	/* u32: functions in the global selection */
 	XTRACE_A_PATCHED_SITES,	/* u32: entries and exits, for whatever selection */
-	XTRACE_A_STUCK,		/* u32: functions that a kprobe keeps from being restored */
+	XTRACE_A_STUCK,		/* u32: functions that a kprobe or ftrace keeps patched */
 	XTRACE_A_OWNER,		/* nest of enum xtrace_owner_attribute; repeats */
 	XTRACE_A_DROPPED,	/* u64: RECORDING's clock when it gave the function up, for max_overhead */
+	XTRACE_A_HOOKED,	/* u32: patched functions whose exits need a return hook */
 	__XTRACE_A_MAX
 };
 

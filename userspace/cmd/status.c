@@ -62,9 +62,9 @@ static void print_json(const struct module_status *status, const struct selectio
 						json_text(rules->patterns[i].module), "pattern",
 						json_text(rules->patterns[i].glob), "exclude",
 						rules->patterns[i].role == PATTERN_EXCLUDE));
-	json_print(json_pack("{ss si si si so so}", "release", status->release, "enabled",
-			     status->enabled, "patched_sites", status->patched_sites, "stuck",
-			     status->stuck, "rules", waiting, "recordings",
+	json_print(json_pack("{ss si si si si so so}", "release", status->release, "enabled",
+			     status->enabled, "patched_sites", status->patched_sites, "hooked",
+			     status->hooked, "stuck", status->stuck, "rules", waiting, "recordings",
 			     table_json(recordings)));
 }
 
@@ -94,8 +94,11 @@ static void print_for_people(const struct module_status *status, const struct se
 		puts("  'xtracectl list --enabled' names them");
 	else if (status->enabled)
 		control_functions(0, print_if_enabled, NULL);
+	if (status->hooked)
+		printf("%s closed by a return hook, which is slower than a patched exit\n",
+		       format_count(status->hooked).text);
 	if (status->stuck)
-		printf("%u cannot be restored until the kprobes on them are removed\n",
+		printf("%u cannot be restored until the kprobes on them are removed, or because ftrace has shut down\n",
 		       status->stuck);
 	for (size_t i = 0; i < rules->nr_patterns; i++) {
 		const struct pattern *rule = &rules->patterns[i];

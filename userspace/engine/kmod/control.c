@@ -62,6 +62,9 @@ static void read_status(const struct nlmsghdr *message, void *context)
 		case XTRACE_A_PATCHED_SITES:
 			status->patched_sites = mnl_attr_get_u32(attribute);
 			break;
+		case XTRACE_A_HOOKED:
+			status->hooked = mnl_attr_get_u32(attribute);
+			break;
 		case XTRACE_A_STUCK:
 			status->stuck = mnl_attr_get_u32(attribute);
 			break;

@@ -17,7 +17,7 @@ struct owner {
 
 struct module_status {
 	char release[64];
-	uint32_t enabled, patched_sites, stuck;
+	uint32_t enabled, patched_sites, hooked, stuck;
 	struct owner owners[XTRACE_MAX_RECORDINGS];
 	size_t nr_owners;
 };
