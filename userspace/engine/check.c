@@ -40,7 +40,7 @@ static const char *const facility_symbols[NR_FACILITIES] = {
 	[HAS_RETURN_THUNKS] = "__x86_return_thunk",
 	[HAS_TRACEPOINTS] = "__traceiter_sched_switch",
 	[HAS_MODULES] = "register_module_notifier",
-	[HAS_BPF_TRACING] = "bpf_tracing_func_proto",
+	[HAS_BPF_TRACING] = "tracing_prog_func_proto",
 };
 
 static void find_facilities(bool has[NR_FACILITIES])

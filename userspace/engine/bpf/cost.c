@@ -7,7 +7,6 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "engine/bpf/hooks.h"
 #include "engine/bpf/stream.h"
 
 #define SUBJECT "__x64_sys_getpgrp"
@@ -73,7 +72,7 @@ static uint64_t time_subject(void)
 }
 
 void cost_measure(const struct programs *programs, const struct functions *functions, bool captures,
-		  bool multi, struct xtrace_info *info)
+		  enum hooking hooking, struct xtrace_info *info)
 {
 	struct hooks hooks = { .programs = programs, .functions = functions };
 	uint64_t bare = time_subject(), hooked, inner;
@@ -83,7 +82,7 @@ void cost_measure(const struct programs *programs, const struct functions *funct
 	if (!catalog_first(functions->catalog, SUBJECT, &match) || match.symbol->refused)
 		return;
 	choice.symbol = match.symbol;
-	hooks_attach(&hooks, &(struct choices){ .items = &choice, .count = 1 }, captures, multi);
+	hooks_attach(&hooks, &(struct choices){ .items = &choice, .count = 1 }, captures, hooking);
 	programs_set_phase(programs, PHASE_CALIBRATING);
 	hooked = time_subject();
 	programs_set_phase(programs, PHASE_IDLE);

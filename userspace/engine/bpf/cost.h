@@ -3,11 +3,10 @@
 #ifndef XTRACE_ENGINE_BPF_COST_H
 #define XTRACE_ENGINE_BPF_COST_H
 
-#include "engine/bpf/functions.h"
-#include "engine/bpf/programs.h"
+#include "engine/bpf/hooks.h"
 
 /* Sets @info's costs, before any function is hooked. It leaves the rings empty. */
 void cost_measure(const struct programs *programs, const struct functions *functions, bool captures,
-		  bool multi, struct xtrace_info *info);
+		  enum hooking hooking, struct xtrace_info *info);
 
 #endif

@@ -117,12 +117,12 @@ static struct engine *bpf_open(const struct engine_request *request)
 {
 	size_t count = request->choices.count;
 	bool captures = request->config.flags & XTRACE_RECORD_ARGS;
-	bool multi = functions.multi_attach && count > MAX_TRAMPOLINES;
+	enum hooking hooking = hooking_for(&functions, count);
 	struct bpf_recording *recording;
 	struct engine *engine;
 
 	refuse_module_features(request);
-	if (!multi && count > SLOW_TRAMPOLINES)
+	if (hooking == HOOK_TRAMPOLINES && count > SLOW_TRAMPOLINES)
 		note("this kernel removes BPF hooks one by one, so those of %zu functions will take %zu s or more; xtrace.ko has no such delay",
 		     count, count / DETACHED_A_SECOND);
 
@@ -140,12 +140,12 @@ static struct engine *bpf_open(const struct engine_request *request)
 		.nr_cpus = recording->programs.nr_rings,
 		.buffer_size = recording->programs.ring_size,
 	};
-	cost_measure(&recording->programs, &functions, captures, multi, &engine->info);
+	cost_measure(&recording->programs, &functions, captures, hooking, &engine->info);
 	open_streams(recording);
 
 	recording->hooks = (struct hooks){ .programs = &recording->programs,
 					   .functions = &functions };
-	if (!hooks_attach(&recording->hooks, &request->choices, captures, multi)) {
+	if (!hooks_attach(&recording->hooks, &request->choices, captures, hooking)) {
 		bpf_close(engine);
 		return NULL;
 	}

@@ -37,7 +37,8 @@ static bool names_function(const char *name)
 		return *name != '.' && !strstr(name, ".cold");
 	return !starts_with(name, "__pfx_") && !starts_with(name, "__cfi_") &&
 	       !ends_with(name, "text_start") && !ends_with(name, "text_end") &&
-	       strcmp(name, "_stext") != 0 && strcmp(name, "_text") != 0 && !strstr(name, ".cold");
+	       strcmp(name, "_stext") != 0 && strcmp(name, "_text") != 0 &&
+	       strcmp(name, "__pi__text") != 0 && !strstr(name, ".cold");
 }
 
 /* Adds the function whose names are @first up to @end, if they name one. */
@@ -179,6 +180,8 @@ void functions_read(struct functions *functions)
 	functions->multi_attach = by_address &&
 				  catalog_first(catalog, "register_fprobe_ips", &match);
 	functions->pools_returns = catalog_first(catalog, "fprobe_exit_handler", &match);
+	functions->shares_trampolines = catalog_first(catalog, "bpf_trampoline_multi_attach",
+						      &match);
 
 	for (size_t i = 0; i < catalog->nr_symbols; i++) {
 		struct symbol *symbol = &catalog->symbols[i];

@@ -10,6 +10,7 @@ struct functions {
 	uint64_t *addresses;	 /* by that index */
 	bool multi_attach;	 /* the kernel can hook many functions with one link */
 	bool pools_returns;	 /* such a link has a fixed number of return hooks */
+	bool shares_trampolines; /* one link can also have many trampolines */
 };
 
 void functions_read(struct functions *functions);

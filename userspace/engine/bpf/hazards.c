@@ -5,10 +5,7 @@
 
 #include "base/memory.h"
 
-#define SECTION(name)                                                   \
-	{                                                               \
-#name, "__" #name "_text_start", "__" #name "_text_end" \
-	}
+#define SECTION(name) { #name, "__" #name "_text_start", "__" #name "_text_end" }
 
 /* The innermost first: from Linux 6.3, cpuidle lies within noinstr. */
 static const struct {
@@ -30,6 +27,7 @@ static const char *const tracer[] = {
 	"__rcu_read_unlock",
 	"migrate_disable",
 	"migrate_enable",
+	"___migrate_enable",
 	"preempt_count_add",
 	"preempt_count_sub",
 	"rcu_is_watching",

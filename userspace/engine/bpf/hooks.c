@@ -2,10 +2,8 @@
 #include "engine/bpf/hooks.h"
 
 #include <bpf/bpf.h>
-#include <inttypes.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include "base/format.h"
 #include "base/interrupt.h"
@@ -13,13 +11,13 @@
 #include "base/terminal.h"
 #include "engine/bpf/detach.h"
 #include "engine/bpf/failure.h"
-#include "engine/machine.h"
 
 #define SPARE_DESCRIPTORS 256
 #define KERNEL_ENOTSUPP 524
 
-#define MIN_RETURN_HOOKS 4096
-#define RETURN_HOOK_SIZE 64
+#define MAX_TRAMPOLINES 32
+/* The kernel writes the code of each, twice, while it keeps all other BPF from attaching. */
+#define MAX_SHARED_TRAMPOLINES 4096
 
 /* Linux 6.7's bpf_link_info for a multi-attach link, which older headers lack. */
 struct multi_link_info {
@@ -29,12 +27,19 @@ struct multi_link_info {
 	uint64_t missed;
 };
 
-/* The functions for one pair of multi-attach links. */
-struct batch {
-	unsigned long *addresses;
-	__u64 *cookies;
+struct targets {
+	struct target *items;
 	size_t count;
 };
+
+enum hooking hooking_for(const struct functions *functions, size_t count)
+{
+	if (count <= MAX_TRAMPOLINES || !functions->multi_attach)
+		return HOOK_TRAMPOLINES;
+	if (count <= MAX_SHARED_TRAMPOLINES && functions->shares_trampolines)
+		return HOOK_SHARED_TRAMPOLINES;
+	return HOOK_PROBES;
+}
 
 static union hook hook_for(const struct choice *choice, bool captures)
 {
@@ -55,132 +60,18 @@ static union hook hook_for(const struct choice *choice, bool captures)
 	return hook;
 }
 
-/* A descriptor of a module's BTF as the kernel holds it; 0 stands for the core's. */
-static int open_btf(const char *module)
+static void keep_pair(struct hooks *hooks, const struct link_pair *pair,
+		      const struct target *targets, size_t count)
 {
-	uint32_t id = 0;
-
-	if (!strcmp(module, CORE_MODULE))
-		return 0;
-	while (!bpf_btf_get_next_id(id, &id)) {
-		char name[64] = "";
-		struct bpf_btf_info info = { .name = (uintptr_t)name, .name_len = sizeof(name) };
-		uint32_t size = sizeof(info);
-		int fd = bpf_btf_get_fd_by_id(id);
-
-		if (fd < 0)
-			continue;
-		if (!bpf_obj_get_info_by_fd(fd, &info, &size) && info.kernel_btf &&
-		    !strcmp(name, module))
-			return fd;
-		close(fd);
-	}
-	return -errno;
+	*ARRAY_APPEND(hooks->pairs, hooks->nr_pairs) = *pair;
+	for (size_t i = 0; i < count; i++)
+		*ARRAY_APPEND(hooks->hooked, hooks->nr_hooked) = targets[i].choice;
 }
 
-static int load_copy(const struct bpf_program *pattern, int btf, uint32_t target)
+static void add_targets(struct targets *list, const struct target *targets, size_t count)
 {
-	LIBBPF_OPTS(bpf_prog_load_opts, options, .attach_btf_obj_fd = btf, .attach_btf_id = target,
-		    .expected_attach_type = bpf_program__expected_attach_type(pattern));
-
-	/* Loading the pattern has put the maps' descriptors into its instructions. */
-	return bpf_prog_load(BPF_PROG_TYPE_TRACING, bpf_program__name(pattern), "GPL",
-			     bpf_program__insns(pattern), bpf_program__insn_cnt(pattern), &options);
-}
-
-static void close_all(const int *fds)
-{
-	for (int side = 0; side < NR_SIDES; side++)
-		if (fds[side] >= 0)
-			close(fds[side]);
-}
-
-/* Returns 0 or -errno. */
-static int attach_trampoline(struct hooks *hooks, const struct symbol *symbol, uint32_t target,
-			     union hook hook)
-{
-	const struct recording_bpf *skeleton = hooks->programs->skeleton;
-	bool plain = hook.cookie == hook.id;
-	const struct bpf_program *patterns[NR_SIDES] = {
-		[SIDE_ENTRY] = plain ? skeleton->progs.plain_entry : skeleton->progs.full_entry,
-		[SIDE_EXIT] = plain ? skeleton->progs.plain_exit : skeleton->progs.full_exit,
-	};
-	LIBBPF_OPTS(bpf_link_create_opts, options, .tracing.cookie = hook.cookie);
-	struct link_pair pair = { { -1, -1 }, { -1, -1 } };
-	int btf = open_btf(symbol->module), last = btf;
-
-	for (int side = 0; side < NR_SIDES && last >= 0; side++)
-		last = pair.programs[side] = load_copy(patterns[side], btf, target);
-	for (int side = 0; side < NR_SIDES && last >= 0; side++)
-		last = pair.links[side] =
-			bpf_link_create(pair.programs[side], 0,
-					bpf_program__expected_attach_type(patterns[side]),
-					&options);
-	if (btf > 0)
-		close(btf);
-	if (last < 0) {
-		close_all(pair.links);
-		close_all(pair.programs);
-		return last;
-	}
-	*ARRAY_APPEND(hooks->pairs, hooks->nr_pairs) = pair;
-	return 0;
-}
-
-static void batch_add(struct batch *batch, unsigned long address, __u64 cookie)
-{
-	size_t count = batch->count;
-
-	*ARRAY_APPEND(batch->addresses, count) = address;
-	*ARRAY_APPEND(batch->cookies, batch->count) = cookie;
-}
-
-/*
- * Before Linux 6.14, a link has a pool of two return hooks for each address and possible
- * CPU, and each of those CPUs has room for a pointer to every one. A few sleeping tasks
- * would empty the pool of a short list, so an address is repeated, which hooks it no
- * more often. The pool of a long list can be larger than the memory.
- */
-static void fit_return_hooks(struct batch *batch)
-{
-	uint64_t cpus = MAX(libbpf_num_possible_cpus(), 1), hooks, capacity = 1, size;
-
-	while ((hooks = 2 * cpus * batch->count) < MIN_RETURN_HOOKS)
-		batch_add(batch, batch->addresses[0], batch->cookies[0]);
-	while (capacity < hooks)
-		capacity *= 2;
-	size = hooks * RETURN_HOOK_SIZE + cpus * capacity * sizeof(void *);
-	if (size > machine_spare_memory() / 2)
-		die("with %" PRIu64
-		    " possible CPUs, BPF's hooks for %zu functions would take %s, more than half of the free memory; select fewer, or " GET_THE_MODULE,
-		    cpus, batch->count, format_size(size).text);
-}
-
-static void attach_batch(struct hooks *hooks, struct batch *batch)
-{
-	const struct recording_bpf *skeleton = hooks->programs->skeleton;
-	struct link_pair pair = { .programs = { -1, -1 } };
-	size_t count = batch->count;
-
-	if (hooks->functions->pools_returns)
-		fit_return_hooks(batch);
-	progress("attaching to %zu function%s at once", count, plural(count));
-	for (int side = 0; side < NR_SIDES; side++) {
-		bool is_exit = side == SIDE_EXIT;
-		LIBBPF_OPTS(bpf_link_create_opts, options,
-			    .kprobe_multi = { .flags = is_exit ? BPF_F_KPROBE_MULTI_RETURN : 0,
-					      .cnt = batch->count,
-					      .addrs = batch->addresses,
-					      .cookies = batch->cookies });
-		int program = bpf_program__fd(is_exit ? skeleton->progs.multi_exit :
-							skeleton->progs.multi_entry);
-
-		pair.links[side] = bpf_link_create(program, 0, BPF_TRACE_KPROBE_MULTI, &options);
-		if (pair.links[side] < 0)
-			die("cannot attach BPF to %zu function%s: %m; was a module unloaded meanwhile?",
-			    count, plural(count));
-	}
-	*ARRAY_APPEND(hooks->pairs, hooks->nr_pairs) = pair;
+	for (size_t i = 0; i < count; i++)
+		*ARRAY_APPEND(list->items, list->count) = targets[i];
 }
 
 static void report_refusal(const struct choice *choice, int error)
@@ -209,36 +100,117 @@ static void allow_descriptors(size_t nr_trampolines)
 		    nr_trampolines, (unsigned long long)needed);
 }
 
-bool hooks_attach(struct hooks *hooks, const struct choices *choices, bool captures, bool multi)
+/* Here and below, what the kernel refuses goes into @rest. */
+static void attach_one_by_one(struct hooks *hooks, const struct targets *targets,
+			      struct targets *rest)
 {
-	const struct functions *functions = hooks->functions;
-	struct batch batch = {};
+	allow_descriptors(targets->count);
+	for (size_t i = 0; i < targets->count && !interrupted(); i++) {
+		const struct target *target = &targets->items[i];
+		struct link_pair pair;
+		int error = -link_trampoline(&pair, hooks->programs, target);
 
-	allow_descriptors(multi ? 0 : choices->count);
-	for (size_t i = 0; i < choices->count && !interrupted(); i++) {
-		const struct choice *choice = &choices->items[i];
-		const struct symbol *symbol = choice->symbol;
-		union hook hook = hook_for(choice, captures);
-		const char *refused;
-		uint32_t target = multi ? 0 :
-					  trampoline_target(functions->catalog, symbol, &refused);
-		int error = target ? -attach_trampoline(hooks, symbol, target, hook) : EINVAL;
+		progress("attaching: %zu of %zu functions", i + 1, targets->count);
+		if (!error)
+			keep_pair(hooks, &pair, target, 1);
+		else if (hooks->functions->multi_attach)
+			add_targets(rest, target, 1);
+		else if (!interrupted())
+			report_refusal(target->choice, error);
+	}
+}
 
-		if (target)
-			progress("attaching: %zu of %zu functions", i + 1, choices->count);
-		if (error && functions->multi_attach) {
-			batch_add(&batch, functions->addresses[symbol->id - 1], hook.cookie);
-		} else if (error) {
-			if (!interrupted())
-				report_refusal(choice, error);
+/*
+ * The kernel refuses a whole link for one function, such as do_exit(), and does not say
+ * which. It does so before it patches anything, so halving the list finds that one quickly.
+ */
+static void attach_shared(struct hooks *hooks, const struct target *targets, size_t count,
+			  struct targets *rest)
+{
+	size_t span = count;
+
+	while (count && !interrupted()) {
+		struct link_pair pair;
+		int error = -link_shared_trampolines(&pair, hooks->programs, targets, span);
+
+		if ((error == EINVAL || error == ENOENT) && span > 1) {
+			span /= 2;
 			continue;
 		}
-		*ARRAY_APPEND(hooks->hooked, hooks->nr_hooked) = choice;
+		if (error)
+			add_targets(rest, targets, span);
+		else
+			keep_pair(hooks, &pair, targets, span);
+		targets += span;
+		span = count -= span;
 	}
-	if (batch.count && !interrupted())
-		attach_batch(hooks, &batch);
-	free(batch.addresses);
-	free(batch.cookies);
+}
+
+static int by_module(const void *left, const void *right)
+{
+	const struct target *a = left, *b = right;
+
+	return strcmp(a->choice->symbol->module, b->choice->symbol->module);
+}
+
+static void attach_by_module(struct hooks *hooks, struct targets *targets, struct targets *rest)
+{
+	const struct target *end = targets->items + targets->count, *next;
+
+	progress("attaching to %zu function%s at once", targets->count, plural(targets->count));
+	qsort(targets->items, targets->count, sizeof(*targets->items), by_module);
+	for (const struct target *first = targets->items; first < end; first = next) {
+		for (next = first + 1; next < end && !by_module(first, next);)
+			next++;
+		attach_shared(hooks, first, next - first, rest);
+	}
+}
+
+static void attach_probes(struct hooks *hooks, const struct targets *targets)
+{
+	struct link_pair pair;
+	int error;
+
+	progress("attaching to %zu function%s at once", targets->count, plural(targets->count));
+	error = -link_probes(&pair, hooks->programs, targets->items, targets->count,
+			     hooks->functions->pools_returns);
+	if (error)
+		die("cannot attach BPF to %zu function%s: %s; was a module unloaded meanwhile?",
+		    targets->count, plural(targets->count), strerror(error));
+	keep_pair(hooks, &pair, targets->items, targets->count);
+}
+
+bool hooks_attach(struct hooks *hooks, const struct choices *choices, bool captures,
+		  enum hooking hooking)
+{
+	const struct functions *functions = hooks->functions;
+	struct targets trampolines = {}, probes = {};
+
+	for (size_t i = 0; i < choices->count && !interrupted(); i++) {
+		const struct choice *choice = &choices->items[i];
+		struct target target = { .choice = choice,
+					 .hook = hook_for(choice, captures),
+					 .address = functions->addresses[choice->symbol->id - 1] };
+		const char *refused;
+
+		/* A task that missed its way out of --under, behind any other hook, would stay in. */
+		if (hooking == HOOK_TRAMPOLINES ||
+		    (hooking == HOOK_SHARED_TRAMPOLINES && !choice->under))
+			target.btf_id = trampoline_target(functions->catalog, choice->symbol,
+							  &refused);
+		if (target.btf_id || functions->multi_attach)
+			add_targets(target.btf_id ? &trampolines : &probes, &target, 1);
+		else
+			report_refusal(choice, EINVAL);
+	}
+	if (hooking == HOOK_TRAMPOLINES)
+		attach_one_by_one(hooks, &trampolines, &probes);
+	else if (trampolines.count)
+		attach_by_module(hooks, &trampolines, &probes);
+	if (probes.count && !interrupted())
+		attach_probes(hooks, &probes);
+	free(trampolines.items);
+	free(probes.items);
 	progress_clear();
 	return !interrupted();
 }
@@ -246,7 +218,7 @@ bool hooks_attach(struct hooks *hooks, const struct choices *choices, bool captu
 void hooks_detach(struct hooks *hooks)
 {
 	for (size_t i = 0; i < hooks->nr_pairs; i++)
-		close_all(hooks->pairs[i].programs);
+		close_sides(hooks->pairs[i].programs);
 	detach_links(hooks->pairs, hooks->nr_pairs);
 	free(hooks->pairs);
 	free(hooks->hooked);

@@ -1,30 +1,25 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The links that run the programs at functions' entries and exits. There are two kinds.
+ * The links that run the programs at functions' entries and exits.
  *
- * A trampoline (fentry, fexit) is the cheaper at each call. But it needs the function's
- * BTF, and the kernel takes them down one by one, a grace period each. A multi-attach
- * link (kprobe.multi) takes any number of functions, by address.
+ * A trampoline (fentry, fexit) is the cheaper at each call, but needs the function's BTF.
+ * A probe (kprobe.multi) takes any function, by address. Removing a link takes a grace
+ * period, so many functions must share one.
  */
 #ifndef XTRACE_ENGINE_BPF_HOOKS_H
 #define XTRACE_ENGINE_BPF_HOOKS_H
 
 #include "engine/bpf/functions.h"
-#include "engine/bpf/programs.h"
+#include "engine/bpf/links.h"
 
-/* Up to this many functions get trampolines even where multi-attach links exist. */
-#define MAX_TRAMPOLINES 32
-
-enum side {
-	SIDE_EXIT, /* attached first, so that no call has its entry hooked alone */
-	SIDE_ENTRY,
-	NR_SIDES,
+/* What a recording prefers. A function that no trampoline can take gets a probe. */
+enum hooking {
+	HOOK_TRAMPOLINES,	 /* a pair of links for each function */
+	HOOK_SHARED_TRAMPOLINES, /* a pair for each module */
+	HOOK_PROBES,		 /* one pair */
 };
 
-struct link_pair {
-	int links[NR_SIDES];
-	int programs[NR_SIDES]; /* of a trampoline, which owns them; else -1 */
-};
+enum hooking hooking_for(const struct functions *functions, size_t count);
 
 /* Starts zeroed but for the first two. */
 struct hooks {
@@ -38,7 +33,8 @@ struct hooks {
 };
 
 /* Lists what the kernel refuses. Returns false if interrupted(). */
-bool hooks_attach(struct hooks *hooks, const struct choices *choices, bool captures, bool multi);
+bool hooks_attach(struct hooks *hooks, const struct choices *choices, bool captures,
+		  enum hooking hooking);
 void hooks_detach(struct hooks *hooks);
 
 /* How often the kernel has skipped a program, because it was running already or out of room. */

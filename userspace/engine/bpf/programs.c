@@ -119,6 +119,7 @@ static void load(struct programs *programs, const struct engine_request *request
 		bpf_die("load the BPF programs");
 	programs->skeleton = skeleton;
 	programs->state = &skeleton->bss->state;
+	programs->state->unpinned = UINT32_MAX;
 }
 
 static void map_rings(struct programs *programs, const struct xtrace_config *config)

@@ -86,6 +86,19 @@ static __always_inline __u32 leave_reason(bool preempted, __u32 task_state)
 	return XTRACE_LEAVE_SLEEPING;
 }
 
+/*
+ * Whether the current task had disabled migration before this tracepoint. Newer kernels
+ * disable it around the program too, so the least count that was ever seen stands for "no".
+ */
+static __always_inline bool is_pinned(struct task_struct *current)
+{
+	__u32 count = current->migration_disabled;
+
+	if (count < state.unpinned)
+		state.unpinned = count;
+	return count > state.unpinned;
+}
+
 SEC("tp_btf/sched_switch")
 int BPF_PROG(task_switches, bool preempted, struct task_struct *previous, struct task_struct *next)
 {
@@ -103,7 +116,7 @@ int BPF_PROG(task_switches, bool preempted, struct task_struct *previous, struct
 		unwatch(ring, ring->parked ? reason | LEAVE_CROWDED : reason);
 
 	/* A trampoline's programs can be preempted, and run with migration disabled. */
-	if (previous->migration_disabled)
+	if (is_pinned(previous))
 		ring->parked++;
 	if (next->migration_disabled && ring->parked)
 		ring->parked--;
@@ -127,10 +140,15 @@ int BPF_PROG(task_wakes, struct task_struct *task)
 	return 0;
 }
 
-/* The bit is written either way, because the id may be that of an earlier process. */
-SEC("tp_btf/sched_process_fork")
-int BPF_PROG(task_forks, struct task_struct *parent, struct task_struct *child)
+/*
+ * The bit is written either way, because the id may be that of an earlier process. A program
+ * on sched_process_fork can be preempted, and the kernel skips it for other forks meanwhile.
+ */
+SEC("tp_btf/sched_wakeup_new")
+int BPF_PROG(task_forks, struct task_struct *child)
 {
+	struct task_struct *parent = bpf_get_current_task_btf();
+
 	if (settings.by_process && child->tgid != parent->tgid)
 		set_followed(child->tgid, is_followed(parent->tgid));
 	return 0;

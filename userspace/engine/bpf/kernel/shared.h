@@ -88,6 +88,7 @@ struct state {
 	__u32 awaited;	 /* the process to follow from its next exec */
 	__u32 pid_level; /* of the recorder's pid namespace */
 	__u32 found;	 /* descendants of the roots */
+	__u32 unpinned;	 /* see is_pinned() */
 	__u64 pid_namespace;
 	__u64 introduced_at;
 	__u64 stack_size; /* of a task */

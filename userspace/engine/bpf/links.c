@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "engine/bpf/links.h"
+
+#include <bpf/bpf.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/format.h"
+#include "base/memory.h"
+#include "engine/bpf/failure.h"
+#include "engine/machine.h"
+
+#define MIN_RETURN_HOOKS 4096
+#define RETURN_HOOK_SIZE 64
+
+/* Linux 7.3's BPF_TRACE_FENTRY_MULTI and BPF_TRACE_FEXIT_MULTI, which Debian's libbpf lacks. */
+static const uint32_t shared_attach_types[NR_SIDES] = { [SIDE_ENTRY] = 59, [SIDE_EXIT] = 60 };
+
+/* What BPF_LINK_CREATE takes for those. */
+struct shared_link_request {
+	uint32_t program, target, attach_type, flags;
+	uint64_t btf_ids, cookies;
+	uint32_t count, zero;
+};
+
+void close_sides(const int fds[NR_SIDES])
+{
+	for (int side = 0; side < NR_SIDES; side++)
+		if (fds[side] >= 0)
+			close(fds[side]);
+}
+
+/* @last is what the last step of making @pair returned. */
+static int keep_if_whole(const struct link_pair *pair, int last)
+{
+	if (last >= 0)
+		return 0;
+	close_sides(pair->links);
+	close_sides(pair->programs);
+	return last;
+}
+
+/* A descriptor of a module's BTF as the kernel holds it; 0 stands for the core's. */
+static int open_btf(const char *module)
+{
+	uint32_t id = 0;
+
+	if (!strcmp(module, CORE_MODULE))
+		return 0;
+	while (!bpf_btf_get_next_id(id, &id)) {
+		char name[64] = "";
+		struct bpf_btf_info info = { .name = (uintptr_t)name, .name_len = sizeof(name) };
+		uint32_t size = sizeof(info);
+		int fd = bpf_btf_get_fd_by_id(id);
+
+		if (fd < 0)
+			continue;
+		if (!bpf_obj_get_info_by_fd(fd, &info, &size) && info.kernel_btf &&
+		    !strcmp(name, module))
+			return fd;
+		close(fd);
+	}
+	return -errno;
+}
+
+static const struct bpf_program *pattern_for(const struct programs *programs, enum side side,
+					     const struct target *targets, size_t count)
+{
+	const struct recording_bpf *skeleton = programs->skeleton;
+
+	for (size_t i = 0; i < count; i++)
+		if (targets[i].hook.cookie != targets[i].hook.id)
+			return side == SIDE_EXIT ? skeleton->progs.full_exit :
+						   skeleton->progs.full_entry;
+	return side == SIDE_EXIT ? skeleton->progs.plain_exit : skeleton->progs.plain_entry;
+}
+
+/* Loading the pattern has put the maps' descriptors into its instructions. */
+static int load_copy(const struct bpf_program *pattern, uint32_t attach_type, const char *module,
+		     uint32_t btf_id)
+{
+	int btf = open_btf(module), program;
+	LIBBPF_OPTS(bpf_prog_load_opts, options, .attach_btf_obj_fd = btf, .attach_btf_id = btf_id,
+		    .expected_attach_type = attach_type);
+
+	if (btf < 0)
+		return btf;
+	program = bpf_prog_load(BPF_PROG_TYPE_TRACING, bpf_program__name(pattern), "GPL",
+				bpf_program__insns(pattern), bpf_program__insn_cnt(pattern),
+				&options);
+	if (btf)
+		close(btf);
+	return program;
+}
+
+int link_trampoline(struct link_pair *pair, const struct programs *programs,
+		    const struct target *target)
+{
+	static const uint32_t types[NR_SIDES] = {
+		[SIDE_ENTRY] = BPF_TRACE_FENTRY, [SIDE_EXIT] = BPF_TRACE_FEXIT
+	};
+	LIBBPF_OPTS(bpf_link_create_opts, options, .tracing.cookie = target->hook.cookie);
+	int last = 0;
+
+	*pair = (struct link_pair){ { -1, -1 }, { -1, -1 } };
+	for (int side = 0; side < NR_SIDES && last >= 0; side++)
+		last = pair->programs[side] = load_copy(pattern_for(programs, side, target, 1),
+							types[side], target->choice->symbol->module,
+							target->btf_id);
+	for (int side = 0; side < NR_SIDES && last >= 0; side++)
+		last = pair->links[side] = bpf_link_create(pair->programs[side], 0, types[side],
+							   &options);
+	return keep_if_whole(pair, last);
+}
+
+static int create_shared_link(int program, enum side side, const struct target *targets,
+			      size_t count)
+{
+	uint64_t *cookies = xcalloc(count, sizeof(*cookies));
+	uint32_t *ids = xcalloc(count, sizeof(*ids));
+	struct shared_link_request request = {
+		.program = program,
+		.attach_type = shared_attach_types[side],
+		.btf_ids = (uintptr_t)ids,
+		.cookies = (uintptr_t)cookies,
+		.count = count,
+	};
+	int link;
+
+	for (size_t i = 0; i < count; i++) {
+		ids[i] = targets[i].btf_id;
+		cookies[i] = targets[i].hook.cookie;
+	}
+	link = syscall(SYS_bpf, BPF_LINK_CREATE, &request, sizeof(request));
+	if (link < 0)
+		link = -errno;
+	free(ids);
+	free(cookies);
+	return link;
+}
+
+int link_shared_trampolines(struct link_pair *pair, const struct programs *programs,
+			    const struct target *targets, size_t count)
+{
+	int last = 0;
+
+	*pair = (struct link_pair){ { -1, -1 }, { -1, -1 } };
+	for (int side = 0; side < NR_SIDES && last >= 0; side++)
+		last = pair->programs[side] = load_copy(pattern_for(programs, side, targets, count),
+							shared_attach_types[side],
+							targets->choice->symbol->module, 0);
+	if (last < 0)
+		return keep_if_whole(pair, -EOPNOTSUPP);
+	for (int side = 0; side < NR_SIDES && last >= 0; side++)
+		last = pair->links[side] = create_shared_link(pair->programs[side], side, targets,
+							      count);
+	return keep_if_whole(pair, last);
+}
+
+/*
+ * Before Linux 6.14, a link has a pool of two return hooks for each address and possible
+ * CPU, and each of those CPUs has room for a pointer to every one. A few sleeping tasks
+ * would empty the pool of a short list, so an address is repeated, which hooks it no
+ * more often. The pool of a long list can be larger than the memory.
+ */
+static size_t addresses_to_fill_pool(size_t nr_functions)
+{
+	uint64_t cpus = MAX(libbpf_num_possible_cpus(), 1), capacity = 1, size;
+	uint64_t count = MAX(nr_functions, howmany(MIN_RETURN_HOOKS, 2 * cpus));
+	uint64_t hooks = 2 * cpus * count;
+
+	while (capacity < hooks)
+		capacity *= 2;
+	size = hooks * RETURN_HOOK_SIZE + cpus * capacity * sizeof(void *);
+	if (size > machine_spare_memory() / 2)
+		die("with %" PRIu64
+		    " possible CPUs, BPF's hooks for %zu functions would take %s, more than half of the free memory; select fewer, or " GET_THE_MODULE,
+		    cpus, nr_functions, format_size(size).text);
+	return count;
+}
+
+int link_probes(struct link_pair *pair, const struct programs *programs,
+		const struct target *targets, size_t count, bool pools_returns)
+{
+	const struct recording_bpf *skeleton = programs->skeleton;
+	size_t total = pools_returns ? addresses_to_fill_pool(count) : count;
+	unsigned long *addresses = xcalloc(total, sizeof(*addresses));
+	__u64 *cookies = xcalloc(total, sizeof(*cookies));
+	int last = 0;
+
+	for (size_t i = 0; i < total; i++) {
+		addresses[i] = targets[i < count ? i : 0].address;
+		cookies[i] = targets[i < count ? i : 0].hook.cookie;
+	}
+	*pair = (struct link_pair){ { -1, -1 }, { -1, -1 } };
+	for (int side = 0; side < NR_SIDES && last >= 0; side++) {
+		bool is_exit = side == SIDE_EXIT;
+		LIBBPF_OPTS(bpf_link_create_opts, options,
+			    .kprobe_multi = { .flags = is_exit ? BPF_F_KPROBE_MULTI_RETURN : 0,
+					      .cnt = total,
+					      .addrs = addresses,
+					      .cookies = cookies });
+		int program = bpf_program__fd(is_exit ? skeleton->progs.multi_exit :
+							skeleton->progs.multi_entry);
+
+		last = pair->links[side] = bpf_link_create(program, 0, BPF_TRACE_KPROBE_MULTI,
+							   &options);
+	}
+	free(addresses);
+	free(cookies);
+	return keep_if_whole(pair, last);
+}
