@@ -19,17 +19,23 @@ write_sources()
 
 	[[ $mirror ]] || die "apt knows no mirror of Debian; run 'apt-get update', or name one in XTRACE_MIRROR"
 	[[ ${XTRACE_MIRROR:-} ]] || security=$(configured_mirror Debian-Security)
-	echo "deb $key $mirror $1 main"
 	case $1 in
-	bookworm) echo "deb $key ${security:-${mirror%/}-security} bookworm-security main" ;;
-	trixie) printf "%s $key %s trixie-backports main\n" deb "$mirror" deb-src "$mirror" ;;
+	bookworm)
+		echo "deb $key $mirror bookworm main"
+		echo "deb $key ${security:-${mirror%/}-security} bookworm-security main" ;;
+	trixie)
+		echo "deb $key $mirror trixie main"
+		echo "deb $key $mirror trixie-backports main"
+		echo "deb-src $key $mirror trixie-backports main" ;;
+	trixie-source)
+		echo "deb-src $key $mirror trixie main" ;;
 	esac
 }
 
 # open_suite SUITE: the functions below then read it. One process at a time has its lists.
 open_suite()
 {
-	local state=$cache/apt/$1
+	local state=${cache:?}/apt/$1
 
 	mkdir -p "$state"/{lists/partial,empty}
 	exec 8> "$state/lock"

@@ -6,7 +6,7 @@
 TOOL_PACKAGES :=
 TOOL_LIBS =
 TOOL_GENERATED :=
-TOOL_SOURCES := $(filter-out %.bpf.c,$(sort $(shell find userspace -name '*.c')))
+TOOL_SOURCES := $(filter-out %.bpf.c userspace/static/%,$(sort $(shell find userspace -name '*.c')))
 include $(sort $(shell find userspace -mindepth 2 -name build.mk))
 
 CFLAGS ?= -O2 -g

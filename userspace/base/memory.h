@@ -12,7 +12,7 @@
 #ifndef ARRAY_SIZE /* the kselftest harness has it too */
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #endif
-#define container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
+#define container_of(pointer, type, member) ((type *)((char *)(pointer) - offsetof(type, member)))
 
 #define NEVER_NULL __attribute__((returns_nonnull))
 

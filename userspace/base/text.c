@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/text.h"
 
-#include <locale.h>
 #include <stdbool.h>
 #include <string.h>
-#include <wchar.h>
-#include <wctype.h>
+#include <unictype.h>
+#include <unistr.h>
+#include <uniwidth.h>
 
 #include "base/memory.h"
 
@@ -16,28 +16,17 @@ static bool is_plain(const char *text)
 	return !*text;
 }
 
-/* Returns the locale to go back to. Text is UTF-8 whatever the user's locale is. */
-static locale_t use_utf8(void)
-{
-	static locale_t utf8;
-
-	if (!utf8)
-		utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-	return uselocale(utf8);
-}
-
+/* Text is UTF-8 whatever the user's locale is, and on a machine that has no locales. */
 static char *escape(const char *text, bool keep_controls)
 {
 	size_t left = strlen(text);
 	char *copy = xmalloc(4 * left + 1), *out = copy;
-	locale_t previous = use_utf8();
 
 	while (left) {
-		mbstate_t state = {};
-		wchar_t wide;
-		size_t length = mbrtowc(&wide, text, left, &state);
+		ucs4_t character;
+		int length = u8_mbtoucr(&character, (const uint8_t *)text, left);
 
-		if (length <= left && wide <= 0x10ffff && (keep_controls || iswprint(wide))) {
+		if (length > 0 && (keep_controls || uc_is_print(character))) {
 			out = mempcpy(out, text, length);
 		} else {
 			out += sprintf(out, "\\x%02x", (unsigned char)*text);
@@ -47,7 +36,6 @@ static char *escape(const char *text, bool keep_controls)
 		left -= length;
 	}
 	*out = '\0';
-	uselocale(previous);
 	return copy;
 }
 
@@ -66,20 +54,7 @@ void text_print(FILE *out, const char *text)
 
 int text_width(const char *printable)
 {
-	size_t length = strlen(printable);
-	locale_t previous;
-	wchar_t *wide;
-	int width;
-
-	if (is_plain(printable))
-		return (int)length;
-	wide = xcalloc(length + 1, sizeof(*wide));
-	previous = use_utf8();
-	mbstowcs(wide, printable, length);
-	width = wcswidth(wide, length);
-	uselocale(previous);
-	free(wide);
-	return MAX(width, 0);
+	return u8_strwidth((const uint8_t *)printable, "UTF-8");
 }
 
 void text_print_csv(FILE *out, const char *text)
