@@ -32,12 +32,6 @@
 	xray_always_instrument _Pragma("clang diagnostic pop")
 #endif
 
-#if defined(__clang__) && defined(CONFIG_CC_IS_GCC)
-/* Per-CPU variables in a named address space: another spelling of the same accesses. */
-#undef CONFIG_CC_HAS_NAMED_AS
-#undef CONFIG_USE_X86_SEG_SUPPORT
-#endif
-
 /* Clang's own event sled calls into compiler-rt, which the kernel does not have. */
 #include <xtrace/event.h>
 #define __xray_customevent(data, size) xtrace_log_event(data, size)

@@ -115,9 +115,9 @@ $0 == "\t#NO_APP" { in_asm = 0 }
 !in_asm && $0 == FENTRY { has_fentry = 1 }
 
 # Under IBT, objtool takes the map for a table of function pointers unless its name
-# says otherwise. xtrace-ld names it back.
+# says otherwise. xtrace-ld names it back before the kernel's script can discard it.
 /^\t\.section\txray_instr_map,/ {
-	$0 = "\t.section\txray__patchable_function_entries,\"a\",@progbits\n\t.p2align\t3"
+	$0 = "\t.section\t.discard.xray_instr_map,\"a\",@progbits\n\t.p2align\t3"
 	dropping = !has_fentry
 }
 

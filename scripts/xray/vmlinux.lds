@@ -3,7 +3,7 @@
 SECTIONS {
 	xray_instr_map : ALIGN(8) {
 		__start_xray_instr_map = .;
-		KEEP(*(xray__patchable_function_entries))
+		KEEP(*(.discard.xray_instr_map))
 		__stop_xray_instr_map = .;
 	}
 } INSERT AFTER .rodata;
