@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # clang-format and clang-tidy, for all user-space C. Subject modules are kernel code.
+# Their verdicts change from version to version, and both Debian releases have 19.
 
 user_c = $(shell find userspace selftests scripts/*.c -name '*.[ch]' ! -path 'selftests/*kmod/*' ! -path 'selftests/*/module/*')
-tidied := $(TOOL_SOURCES) $(wildcard scripts/*.c $(addprefix selftests/,$(addsuffix /*.c,abi fuzz helpers lib unit)))
+tidied := $(TOOL_SOURCES) $(wildcard userspace/static/*.c scripts/*.c $(addprefix selftests/,$(addsuffix /*.c,abi fuzz helpers lib unit)))
 
 format:
-	@clang-format -i $(user_c)
+	@clang-format-19 -i $(user_c)
 
 check-format:
-	@clang-format --dry-run --Werror $(user_c)
+	@clang-format-19 --dry-run --Werror $(user_c)
 
 tidy: $(tidied:%.c=build/tidy/%.ok)
 
@@ -19,7 +20,7 @@ build/tidy/selftests/%: private TIDY_OPTIONS := '--checks=-clang-analyzer-*,-bug
 
 build/tidy/%.ok: %.c .clang-tidy $(shell find userspace uapi selftests/lib -name '*.h') | $(TOOL_GENERATED)
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $(TIDY_OPTIONS) $< -- $(TOOL_CPPFLAGS) $(TEST_CPPFLAGS) -std=gnu11 \
+	@clang-tidy-19 --quiet $(TIDY_OPTIONS) $< -- $(TOOL_CPPFLAGS) $(TEST_CPPFLAGS) -std=gnu11 \
 		-fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=20000
 	@touch $@
 

@@ -71,13 +71,15 @@ static bool is_same_file(const char *one, const char *other)
 static FILE *open_output(const char *path, const char *input)
 {
 	FILE *out;
+	int fd;
 
 	if (!path)
 		return stdout;
 	if (is_same_file(path, input))
 		die("%s is the recording itself; give -o another name", path);
 	/* It shows what the recording shows, so it is as private. */
-	out = fdopen(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600), "w");
+	fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+	out = fd < 0 ? NULL : fdopen(fd, "w");
 	if (!out)
 		die("cannot create %s: %m", path);
 	return out;

@@ -87,7 +87,8 @@ static void write_lines(struct writer *writer)
 	if (ZSTD_isError(size))
 		die("cannot compress the recording: %s", ZSTD_getErrorName(size));
 	write_section(writer, SECTION_METADATA, size);
-	rewind(writer->lines);
+	if (fseek(writer->lines, 0, SEEK_SET))
+		die("out of memory");
 }
 
 static void name_function(void *context, uint32_t id)
