@@ -2,11 +2,12 @@
 #
 # make bench [ROWS='call native'] [KERNELS=6.12] [TRACERS='xtrace function_graph']
 
-BENCH_KERNELS := $(or $(KERNELS),6.12 6.1)
+BENCH_KERNELS := $(or $(KERNELS),7.3 6.12 6.1)
 BENCH_CFLAGS := -O2 -g -D_GNU_SOURCE $(TOOL_CFLAGS)
 BENCH_PROGRAMS := $(addprefix build/bench/,workload stopwatch bpf-ring native-xray native-xtrace repeat)
 
-bench: deps
+bench:
+	@scripts/deps bench build fetch guest test
 	@+$(MAKE) --no-print-directory bench-build
 	@selftests/bench/run -k '$(BENCH_KERNELS)' $(if $(TRACERS),-t '$(TRACERS)') $(ROWS)
 

@@ -22,6 +22,8 @@ if wanted xtrace; then
 	timed ./xtracectl enable '*'
 	enable_time=$elapsed
 	enabled=$(./xtracectl status --json | jq .enabled)
+	figure reach xtrace "100 * $enabled / $functions"
+	figure hooked xtrace "$(./xtracectl status --json | jq .hooked)"
 	timed ./xtracectl disable --all
 	sites=$(./xtracectl status --json | jq .patched_sites)
 	rmmod xtrace
