@@ -16,20 +16,24 @@ no-headers:
 	@echo "Install linux-headers-$$(uname -r), or give KDIR=." >&2
 
 deps:
-	@scripts/deps
+	@scripts/deps build
 
-# These three build in a make of their own, which sees the packages just installed.
+TEST_LISTS := build consumers fetch guest kernel static test xray
+
+# These build in a make of their own, which sees the packages just installed.
 demo:
-	@scripts/demo
+	@ARCH='$(ARCH)' scripts/demo $(KERNEL)
 
 test:
-	@scripts/deps $(filter-out bench dist,$(notdir $(wildcard scripts/packages/*)))
+	@scripts/deps $(TEST_LISTS)
 	@selftests/run
 
-test-full: deps
+test-full:
+	@scripts/deps $(TEST_LISTS) dist
 	@selftests/run --full
 
 lint:
+	@scripts/deps build test
 	@selftests/run lint
 
 clean:

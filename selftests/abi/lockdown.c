@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Lockdown, raised under a loaded module. It cannot be lowered, so this has a boot to itself.
- *
- * boot: -k 6.12 --append alone=lockdown
- * full-boot: -k 6.1 --append alone=lockdown
  */
 #include <fcntl.h>
 #include <kselftest_harness.h>

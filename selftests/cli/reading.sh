@@ -125,7 +125,9 @@ test_hostile_names_stay_text()
 test_a_pipe_is_as_good_as_a_file()
 {
 	tell_of_two_reads
-	assert_eq "$(rows .total_ns -i - < <(cat xtrace.data))" "$(rows .total_ns)"
+	rows .total_ns > from-file
+	assert_grep '[1-9]' from-file
+	assert_eq "$(rows .total_ns -i - < <(cat xtrace.data))" "$(< from-file)"
 }
 
 test_what_is_no_recording_is_named()

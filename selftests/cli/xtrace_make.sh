@@ -69,12 +69,19 @@ test_sleds_on_6_12()
 	assert_eq "$(nm marks.ko | grep -c ' __pfx_plain$')" 1 'padding for call-depth tracking'
 }
 
+test_sleds_on_7_3()
+{
+	check_sleds 7.3
+}
+
 test_gcc_gives_the_same_guarantee()
 {
 	local kernel traced='indirect looping plain plain_caller plain_in_marked'
 
-	for kernel in 6.1 6.12; do
-		build $kernel modules --gcc
+	for kernel in 6.1:gcc-12 6.12:gcc-12 7.3:gcc-14; do
+		# 7.3's resolve_btfids fails on this module, under plain make too.
+		build "${kernel%:*}" modules --gcc CONFIG_DEBUG_INFO_BTF_MODULES= \
+			"CC=$("$root/scripts/fetch" "${kernel#*:}")/root/usr/bin/${kernel#*:}"
 		assert_eq "$(functions_with __fentry__)" "$traced"
 		assert_eq "$(sites)" "${traced// /=fentry }=fentry"
 		assert_inlining_contract
@@ -144,7 +151,14 @@ test_wrong_usage()
 
 test_it_says_what_the_compiler_lacks()
 {
-	assert_status 1 "$xtrace_make" CC=clang-14 --version
+	# As Clang 14 answers.
+	cat > old-clang <<-'END'
+	#!/bin/sh
+	case "$*" in *-mfunction-return=*) exit 1 ;; esac
+	exec clang-19 "$@"
+	END
+	chmod +x old-clang
+	assert_status 1 "$xtrace_make" CC=./old-clang --version
 	assert_grep 'return thunks \(-mfunction-return=thunk-extern\)' stderr
 	assert_no_grep '\(-fxray-instrument\)' stderr
 	assert_eq "$(< stdout)" '' 'what make printed'

@@ -4,7 +4,6 @@
 # The BPF engine with 64 possible CPUs, of which two are online, and 512 MB.
 #
 # engines: bpf
-# boot: -k 6.12 --smp 64 -m 512M --append maxcpus=2
 . "$root/selftests/lib/trace.sh"
 
 test_buffers_and_a_short_link_fit()

@@ -3,14 +3,13 @@
 #
 # Patching and unpatching under load, on a kernel with KASAN, lockdep, PROVE_RCU and kmemleak.
 #
-# boot: -k debug @stress
 # timeout: 14400
 . "$root/selftests/lib/trace.sh"
 
 readonly loads=${TEST_LOADS:-20} cycles_a_load=10
 readonly selections=('vfs_*' 'tcp_*,ip_*' '*lock*' 'exits:*' '*sched*,*switch*' '*alloc*,*free*'
 		     '*nmi*,*irq*,*interrupt*' '*rcu*,preempt_count_*' '*fork*,*exit*,copy_*' '*timer*,*tick*')
-readonly options=('' --args --share '--clock mono' '--under vfs_write' '--trigger vfs_write>1ms'
+readonly options=('' --args '--clock mono' '--under vfs_write' '--trigger vfs_write>1ms'
 		  '--max-overhead 5%')
 
 # The load has the other CPUs, and little of the one that patches. It must leave the kernel

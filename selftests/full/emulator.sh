@@ -3,7 +3,6 @@
 #
 # The guest itself, without xtrace: see scripts/qemu-int3.c.
 #
-# boot: -k 6.12 --emulate
 # timeout: 3600
 . "$root/selftests/lib/trace.sh"
 

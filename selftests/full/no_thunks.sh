@@ -2,8 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # A kernel without return thunks, where a return is one byte and cannot be patched.
-#
-# boot: -k bare
 . "$root/selftests/lib/trace.sh"
 
 test_check_says_what_it_costs()

@@ -43,7 +43,7 @@ test_installed_from_a_clone()
 
 # A new Debian in ./system, with both kernels and our packages. Only apt's reading of
 # their dependencies brings in what they need.
-make_system()
+new_system()
 {
 	local release packages=()
 
@@ -77,7 +77,7 @@ test_installed_from_the_packages()
 	for kernel in 6.12 6.1; do
 		releases+=("$(< "$("$root/scripts/fetch" $kernel)/release")")
 	done
-	make_system "${releases[@]}"
+	new_system "${releases[@]}"
 	in_system dkms status > modules
 	for release in "${releases[@]}"; do
 		assert_grep "^xtrace/.*, ${release//+/.}, x86_64: installed" modules

@@ -2,8 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # --dump-on-oops. The guest dies, so the verdict is the host's.
-#
-# boot: --may-crash
 
 test_panic()
 {

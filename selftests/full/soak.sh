@@ -3,7 +3,6 @@
 #
 # A flight recorder, a recording and top, under load for 20 minutes, or TEST_SOAK_SECONDS.
 #
-# boot: -k 6.12 --append alone=soak
 # timeout: 3600
 . "$root/selftests/lib/trace.sh"
 
@@ -14,7 +13,7 @@ resident()
 	awk '$1 == "RssAnon:" { print $2 }' "/proc/$1/status"
 }
 
-test_soak()
+make_soak()
 {
 	local sample record top end
 

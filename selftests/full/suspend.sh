@@ -4,7 +4,6 @@
 # Suspend to RAM with every function on. 9p does not outlive that, so the guest works from a
 # copy in memory, writes to its console and ends itself. The verdict is the host's.
 #
-# boot: --may-crash --append no_console_suspend
 # timeout: 600
 
 enter_memory()
@@ -21,7 +20,7 @@ enter_memory()
 	chroot ram /bin/busybox sh -c "busybox --install -s /bin; $1; reboot -nf" &> /dev/ttyS0
 }
 
-test_suspend()
+make_suspend()
 {
 	load_xtrace
 	load_subject
@@ -40,7 +39,7 @@ test_suspend()
 host_the_machine_wakes_and_the_recording_goes_on()
 {
 	assert_grep 'Waking up from system sleep state S3' "$out/console"
-	assert_no_grep 'WARNING: CPU|BUG:|Oops|Kernel panic' "$out/console"
+	assert_no_grep '^(\[[^]]*\] *)*WARNING: |BUG:|Oops|Kernel panic' "$out/console"
 	assert_grep '^subject_leaf,subject,123,0,' "$out/console"
 }
 

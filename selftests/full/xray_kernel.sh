@@ -4,7 +4,6 @@
 # A kernel that xtrace-make has built whole (scripts/kernel-xray.config). It is built with
 # CONFIG_WERROR, and selftests/trace/xray.sh runs on it too.
 #
-# boot: -k xray
 # timeout: 900
 . "$root/selftests/lib/xray.sh"
 
@@ -16,7 +15,7 @@ kernel_build()
 	echo "$cache/kernel-xray/build"
 )
 
-test_every_sled_under_load()
+make_every_sled_under_load()
 {
 	load_xtrace
 	xtracectl list --json > "$out/listed.json"

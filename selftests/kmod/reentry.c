@@ -11,6 +11,7 @@ module_param_named(calls, calls.counter, int, 0644);
 
 static struct hrtimer timer;
 static unsigned long ticks_left;
+static struct task_struct *racer;
 
 SUBJECT void reentry_leaf(void)
 {
@@ -19,8 +20,11 @@ SUBJECT void reentry_leaf(void)
 
 static notrace enum hrtimer_restart tick(struct hrtimer *unused)
 {
-	reentry_leaf();
-	WRITE_ONCE(ticks_left, ticks_left - 1);
+	/* If it has been preempted, the call would be another task's. */
+	if (current == racer) {
+		reentry_leaf();
+		WRITE_ONCE(ticks_left, ticks_left - 1);
+	}
 	hrtimer_forward_now(&timer, PERIOD_NS);
 	return ticks_left ? HRTIMER_RESTART : HRTIMER_NORESTART;
 }
@@ -28,6 +32,7 @@ static notrace enum hrtimer_restart tick(struct hrtimer *unused)
 static notrace void race(unsigned long ticks)
 {
 	ticks_left = ticks ?: 1;
+	racer = current;
 	migrate_disable();
 	hrtimer_setup(&timer, tick, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 	hrtimer_start(&timer, PERIOD_NS, HRTIMER_MODE_REL_PINNED_HARD);

@@ -70,6 +70,7 @@ SUBJECT_ACTION(sleep, subject_sleep(value))
 SUBJECT_ACTION(fail, subject_fail(value))
 SUBJECT_ACTION(wait, subject_wait())
 SUBJECT_ACTION(wake, complete(&gate))
+SUBJECT_ACTION(warn, WARN(true, "subject: asked to warn\n"))
 
 static const struct subject_action actions[] = {
 	{ "leaf", run_leaf },
@@ -81,6 +82,7 @@ static const struct subject_action actions[] = {
 	{ "fail", run_fail },
 	{ "wait", run_wait },
 	{ "wake", run_wake },
+	{ "warn", run_warn },
 	{}
 };
 module_subject(actions);

@@ -23,10 +23,12 @@
 #define CALL_DEPTH __x86_call_depth
 #endif
 
-static unsigned int steps, ours, returns, indirect, low, broken;
+static unsigned int steps, ours, slow, returns, indirect, low, broken;
 module_param(steps, uint, 0444);
 module_param(ours, uint, 0444);
 MODULE_PARM_DESC(ours, "Steps in xtrace.ko");
+module_param(slow, uint, 0444);
+MODULE_PARM_DESC(slow, "Calls of its slow path");
 module_param(returns, uint, 0444);
 MODULE_PARM_DESC(returns, "Returns outside the kernel's thunks");
 module_param(indirect, uint, 0444);
@@ -96,6 +98,7 @@ static notrace void judge(const struct step *step)
 	sprint_symbol(outermost, step->outermost);
 	if (strstr(symbol, "[xtrace]")) {
 		ours++;
+		slow += strstarts(symbol, "xtrace_slow_path+0x0/");
 		if (!strstarts(outermost, "entry_SYSCALL_64") && ++broken <= 5)
 			pr_info("walk: the stack at %s ends at %s\n", symbol, outermost);
 	}
@@ -134,11 +137,17 @@ static notrace void run_step(unsigned long round, unsigned long value)
 	static struct notifier_block notifier = { .notifier_call = take_step, .priority = INT_MAX };
 	unsigned long flags;
 
-	steps = ours = returns = indirect = low = broken = 0;
+	steps = ours = slow = returns = indirect = low = broken = 0;
 	walker = current;
 	register_die_notifier(&notifier);
 
+	/* A pending reschedule would send every record down the slow path. */
 	local_irq_save(flags);
+	while (need_resched()) {
+		local_irq_restore(flags);
+		schedule();
+		local_irq_save(flags);
+	}
 	measure_depth();
 	asm volatile("pushf; orq %0, (%%rsp); popf" : : "i"(X86_EFLAGS_TF) : "cc", "memory");
 	make_calls();

@@ -52,10 +52,15 @@ assert_no_grep()
 	! grep -E -m 10 -- "$1" "$2" >&2 || fail "'$1' is in $2"
 }
 
-# assert_json FILE JQ-ARGUMENT...: the filter gives true.
+# assert_json FILE JQ-ARGUMENT...: the filter gives true, and nothing else, at least once.
+# jq's own -e judges only the last output, and in 1.6 passes if there is no input.
 assert_json()
 {
-	jq -e "${@:2}" "$1" > /dev/null || fail "not true of $1: ${*:2}"$'\n'"$(head -c 1500 "$1")"
+	local outputs
+
+	if ! outputs=$(jq -c "${@:2}" < "$1") || [[ -z $outputs ]] || grep -qvx true <<< "$outputs"; then
+		fail "not true of $1: ${*:2}"$'\n'"it gave: ${outputs::200}"$'\n'"$(head -c 1500 "$1")"
+	fi
 }
 
 # assert_status STATUS COMMAND...: leaves what it printed in the files stdout and stderr.

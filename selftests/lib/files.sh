@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# What a test file says of itself, in lines like "# boot: ..." or " * boot: ...".
+# What a test file says of itself, in lines like "# timeout: ..." or " * timeout: ...".
 
 # directive FILE NAME
 directive()

@@ -61,6 +61,10 @@ tidy_guest()
 {
 	tidy_jobs
 	[[ ! -d /sys/module/xtrace ]] || xtracectl disable --all &> /dev/null
+	if [[ -e /proc/lockdep_stats ]] && ! grep -qE 'debug_locks: +1' /proc/lockdep_stats; then
+		echo 'lockdep has turned itself off'
+		return 1
+	fi
 	[[ $(< /sys/kernel/warn_count) != "$warnings" ]] || return 0
 	dmesg | tac | sed '/cut here/q' | tac | head -n 40
 	return 1

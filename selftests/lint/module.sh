@@ -15,13 +15,14 @@ test_checkpatch()
 		--ignore COMPLEX_MACRO,TRAILING_SEMICOLON,MACRO_ARG_UNUSED,PREFER_DEFINED_ATTRIBUTE_MACRO
 }
 
+# build_cleanly KERNEL [MAKE-ARGUMENT...]
 build_cleanly()
 {
 	local headers
 
 	headers=$("$root/scripts/fetch" "$1")
 	cp -rs "$root"/{Kbuild,kmod,probe,uapi} .
-	MAKEFLAGS='' make -s -C "$headers/build" M="$PWD" W=1 C=1 modules &> log || fail "$(< log)"
+	MAKEFLAGS='' make -s -C "$headers/build" M="$PWD" W=1 "${@:2}" modules &> log || fail "$(< log)"
 	# sparse also has things to say of the kernel's own headers.
 	grep -vF "$headers" log > ours || true
 	assert_no_grep 'warning|error' ours
@@ -30,12 +31,28 @@ build_cleanly()
 
 test_warnings_sparse_objtool_and_indirect_calls_on_6_1()
 {
-	build_cleanly 6.1
+	build_cleanly 6.1 C=1
 }
 
 test_warnings_sparse_objtool_and_indirect_calls_on_6_12()
 {
-	build_cleanly 6.12
+	build_cleanly 6.12 C=1
+}
+
+# Debian's sparse cannot parse the headers of 6.18 and later.
+test_warnings_objtool_and_indirect_calls_on_7_3()
+{
+	build_cleanly 7.3
+}
+
+test_a_probe_that_compiles_in_neither_form_stops_the_build()
+{
+	cp -r "$root"/{Kbuild,kmod,probe,uapi} .
+	sed -i '1a #include <linux/no_such_header.h>' probe/kernel/kallsyms_module.c
+	MAKEFLAGS='' assert_status 2 make -s -C "$("$root/scripts/fetch" 7.3)/build" M="$PWD" modules
+	assert_grep 'no_such_header.h: No such file' stderr
+	assert_grep 'kallsyms_module.c compiles in neither form' stderr
+	[[ ! -e xtrace.o ]]
 }
 
 test_planted_indirect_calls_are_caught()

@@ -14,6 +14,17 @@ has_multi_attach()
 	[[ -e $tracefs/available_filter_functions_addrs ]]
 }
 
+shares_trampolines()
+{
+	grep -qw bpf_tracing_multi_link_release /sys/kernel/btf/vmlinux
+}
+
+# links_of RECORDING TYPE-REGEX: how many its recorder has.
+links_of()
+{
+	cat "/proc/${recorder[$1]}"/fdinfo/* | grep -cE "^link_type:.$2\$" || true
+}
+
 nothing_is_hooked()
 {
 	! grep -q . $tracefs/enabled_functions
@@ -93,28 +104,22 @@ slow_a_function_that_the_module_holds()
 	load_xtrace
 	load_subject
 	xtracectl enable subject_leaf
-	if has_multi_attach; then
-		record -f subject_leaf -- drive subject 'leaf 9'
-		assert_counts xtrace.data subject_leaf=9
-		return
-	fi
-	assert_status 1 record -f subject_leaf -- true
-	assert_grep 'cannot trace subject_leaf.*--share' stderr
-	assert_status 0 record -f 'subject_lea[f],subject_other' -- drive subject 'leaf 9' 'other 4'
-	assert_grep 'skipped subject_leaf.*--share' stderr
-	assert_counts xtrace.data subject_leaf=0 subject_other=4
+	record -f subject_leaf -- drive subject 'leaf 9'
+	assert_counts xtrace.data subject_leaf=9
 }
 
-# The module's hold sends this one function to a link of its own, whose pool would have four hooks.
+# With no BTF the function gets a link of its own, whose pool would have four hooks.
 slow_many_tasks_sleep_in_a_lone_function_without_a_trampoline()
 {
 	local i sleepers=()
 
 	has_multi_attach || skip "this kernel has no multi-attach links"
-	load_xtrace
-	load_subject
-	xtracectl enable subject_wait
+	unload_subject
+	objcopy --remove-section .BTF "$modules/subjects/subject.ko" subject.ko
+	insmod subject.ko
+	defer wait_until unload_subject
 	begin_recording data -a -f subject_wait
+	assert_eq "$(links_of data 'kr?e?t?probe_multi')" 2
 	for i in {1..12}; do
 		act subject wait &
 		wait_until is_inside $! subject_wait
@@ -162,15 +167,27 @@ test_many_functions_share_one_link()
 	load_subject exits
 	begin_recording "$out/bpf-multi.data" -a --args --under subject_middle -f "subject_leaf,$crowd"
 	is_hooking 40
-	assert_eq "$(cat "/proc/${recorder[$out/bpf-multi.data]}"/fdinfo/* |
-		grep -cE '^link_type:.kr?e?t?probe_multi')" 2
-	assert_no_grep 'direct-->' $tracefs/enabled_functions
+	if shares_trampolines; then
+		assert_eq "$(links_of "$out/bpf-multi.data" tracing_multi)" 4 'links, for the core and a module'
+		assert_eq "$(links_of "$out/bpf-multi.data" 'kr?e?t?probe_multi')" 2 'links, for --under'
+	else
+		assert_eq "$(links_of "$out/bpf-multi.data" 'kr?e?t?probe_multi')" 2
+		assert_no_grep 'direct-->' $tracefs/enabled_functions
+	fi
 	act subject 'leaf 11' 'tree 2'
 	end_recording "$out/bpf-multi.data"
 	assert_nothing_patched
 	xtracectl replay --csv -i "$out/bpf-multi.data" -f subject_leaf > calls
 	assert_eq "$(grep -c subject_leaf calls)" 12
 	assert_counts "$out/bpf-multi.data" subject_middle=4 subject_leaf=12
+}
+
+# No trampoline can take a function that never returns.
+test_one_function_that_the_kernel_refuses_costs_the_others_nothing()
+{
+	has_multi_attach || skip "this kernel has no multi-attach links"
+	record -f "__x64_sys_getppid,do_group_exit,$crowd" -- work getppid 100
+	assert_counts xtrace.data __x64_sys_getppid=100 do_group_exit=0+1
 }
 
 # Without multi-attach links, it is interrupted at about the fortieth of them.

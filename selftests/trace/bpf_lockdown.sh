@@ -4,9 +4,6 @@
 # The BPF engine under lockdown. It runs before lockdown.sh, which raises that for good.
 #
 # engines: bpf
-# boot: -k 6.12 @integrity
-# full-boot: -k 6.1 @integrity
-# full-boot: @confidentiality
 . "$root/selftests/lib/trace.sh"
 
 # The crowd takes the selection to a multi-attach link, where the kernel has those.

@@ -2,9 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # What --max-overhead drops. How well it keeps the budget is a row of make bench.
-#
-# boot: -k 6.12
-# full-boot: -k 6.1
 
 # until_dropped ACTION: a command that repeats it until the recording has dropped a function.
 until_dropped()

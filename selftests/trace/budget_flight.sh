@@ -2,8 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # A flight recorder overwrites the records that say what --max-overhead has dropped.
-#
-# boot: -k 6.12
 
 test_record()
 {

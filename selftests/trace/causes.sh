@@ -11,7 +11,7 @@ plant_stalls_of()
 	echo "$1" > /sys/module/causes/parameters/stall_ms
 }
 
-test_record_each_cause()
+make_record_each_cause()
 {
 	plant_stalls_of 100
 	record -o "$out/causes.data" -f 'causes:*' -- bash -c '
@@ -54,7 +54,7 @@ host_a_run_queue_delay()
 	assert_first_cause queue runnable
 }
 
-test_record_one_function()
+make_record_one_function()
 {
 	plant_stalls_of 100
 	record -o "$out/one-function.data" -f causes_request -- drive causes 'sleep 300 100'
@@ -68,10 +68,14 @@ host_one_function_is_enough_for_the_state()
 
 # The load has a CPU of its own, whose ring it goes round many times on a fast machine.
 # The stall's is quiet while it sleeps, so its entry stays there however fast the machine is.
-test_record_a_stall_in_flight()
+make_record_a_stall_in_flight()
 {
 	load_xtrace
 	plant_stalls_of 1000
+	# A task that cancels a timer spins, in traced calls, for as long as the host has stopped
+	# the CPU that runs that timer.
+	defer sysctl -q kernel.timer_migration=1
+	sysctl -q kernel.timer_migration=0
 	xtracectl start -a -f '*' -m 8M --trigger 'causes_request>900ms'
 	defer xtracectl stop
 	taskset -c 1 work load forever &

@@ -2,9 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # check, for each way of failing. Lockdown is in lockdown.sh, and the CPU in clocks.sh.
-#
-# boot: -k 6.12
-# full-boot: -k 6.1
 
 # assert_missing FEATURE REMEDY: in the CSV that check has printed.
 assert_missing()
@@ -47,7 +44,10 @@ slow_ftrace_switched_off()
 {
 	unload_xtrace
 	defer sysctl -q kernel.ftrace_enabled=1
-	sysctl -q kernel.ftrace_enabled=0
+	if ! sysctl -q kernel.ftrace_enabled=0 2> said; then
+		assert_grep 'not supported' said
+		skip 'this kernel cannot switch ftrace off'
+	fi
 	assert_status 1 xtracectl check --csv
 	assert_missing ftrace 'sysctl kernel.ftrace_enabled=1'
 }

@@ -2,12 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # The three clocks, and the CPU features that they need.
-#
-# boot: -k 6.12 @amd
-# boot: -k 6.12 @intel
-# boot: -k 6.1 @unmitigated
-# full-boot: default
-# full-boot: -k 6.1 @amd
 . "$root/selftests/lib/trace.sh"
 
 has_feature()

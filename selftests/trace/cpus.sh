@@ -2,11 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # CPUs that idle, go and come, or are only possible; 6.12 ignores those that QEMU leaves out.
-#
-# boot: -k 6.12 @amd
-# boot: -k 6.1 @unmitigated
-# full-boot: -k 6.1 @intel
-# full-boot: -k debug @stress
 . "$root/selftests/lib/trace.sh"
 
 set_online()

@@ -1,10 +1,10 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# errors on calls that really fail. Each origin is where the source of 6.1 and 6.12 first
+# errors on calls that really fail. Each origin is where the kernel's source first
 # has that errno, or the function that the compiler inlines that place into.
 
-test_record_failures()
+make_record_failures()
 {
 	mkdir mountpoint
 	record -o "$out/errors.data" --args -f '*' --under do_sys_openat2,__x64_sys_mount -- busybox sh -c '
@@ -21,13 +21,17 @@ assert_error()
 {
 	xtracectl errors --json -i "$out/errors.data" > json
 	jq -r --arg errno "$1" '.[] | select(.errno == $errno) | "\(.count) \(.path | join(" "))"' json > paths
-	assert_grep "^$2 $3\$" paths
+	assert_eq "$(grep -E "^[0-9]+ $3\$" paths | awk '{ sum += $1 } END { print sum }')" "$2" "$3, of $(< paths)"
 }
 
 # fs/namei.c: traverse_mounts(), for a negative dentry. It is inline, as is handle_mounts().
+# On 7.3 step_into() is inline too, and has the errno itself when the dentry is cached.
 host_open_of_a_missing_file()
 {
-	assert_error ENOENT 2 'do_sys_openat2 do_filp_open path_openat (open_last_lookups )?step_into'
+	local origin='do_filp_open path_openat (open_last_lookups )?step_into'
+
+	[[ $kernel != 7.* ]] || origin='do_file_open path_openat( step_into_slowpath)?'
+	assert_error ENOENT 2 "do_sys_openat2 $origin"
 }
 
 # block/bdev.c: lookup_bdev(), if !S_ISBLK().

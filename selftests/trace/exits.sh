@@ -2,18 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Every way out of a function (selftests/kmod/exits.c).
-#
-# full-boot: -k bare
-# full-boot: -k debug @stress
-# full-boot: -k 6.12 @amd
-# full-boot: -k 6.12 @intel
-# full-boot: -k 6.12 @its
-# full-boot: -k 6.12 @lfence
-# full-boot: @unmitigated
-# full-boot: -k 6.12-cloud
-# full-boot: -k 6.12-rt
-# full-boot: -k 6.1-cloud
-# full-boot: -k 6.1-rt
 . "$root/selftests/lib/trace.sh"
 
 readonly ways=(plain direct chain indirect static short conditional cold untraceable sleeping wide probed)
@@ -24,12 +12,12 @@ take_every_way()
 	record -o "$out/$1.data" "${@:2}" -- drive exits "${ways[@]/%/ 3 500}" 'conditional 1 0' 'cold 1 0'
 }
 
-test_callees_selected()
+make_callees_selected()
 {
 	take_every_way with-callees -f 'exits:*'
 }
 
-test_callees_not_selected()
+make_callees_not_selected()
 {
 	local IFS=,
 

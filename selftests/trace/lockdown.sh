@@ -2,10 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Kernels that boot locked down, as under Secure Boot.
-#
-# boot: -k 6.12 @integrity
-# full-boot: -k 6.1 @integrity
-# full-boot: @confidentiality
 . "$root/selftests/lib/trace.sh"
 
 test_the_module_is_refused_and_check_says_why()

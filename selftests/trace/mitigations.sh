@@ -2,17 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # What a traced call runs, instruction by instruction (selftests/kmod/walk.c).
-#
-# boot: -k 6.12 @amd
-# boot: -k 6.12 @intel
-# boot: -k 6.12 @its
-# boot: -k 6.1 @unmitigated
-# full-boot: default
-# full-boot: -k 6.1 @amd
-# full-boot: -k 6.1 @its
-# full-boot: -k 6.12 @unmitigated
-# full-boot: @zen3
-# full-boot: @lfence
 . "$root/selftests/lib/trace.sh"
 
 test_the_guest_has_the_mitigations_that_it_is_here_for()
@@ -39,7 +28,7 @@ walked()
 	assert_between "$(< "/sys/module/walk/parameters/$1")" "$2" "${3:-$2}" "$1"
 }
 
-# check_walk HOOKED-RETURNS
+# check_walk UNCOUNTED-CALLS
 # Untraced, the same checks show that they ask no more of xtrace than the kernel does of itself.
 check_walk()
 {
@@ -72,21 +61,38 @@ walk_while_recording()
 	assert_counts data $2
 }
 
+# One of the ten records may begin a chunk. The monotonic clock is read on the slow path.
 test_on_the_fast_path()
 {
 	walk_while_recording 0 'walk_leaf=6 walk_direct=2 walk_indirect=2' -f 'walk:walk_*'
+	[[ $machine == unmitigated ]] || walked slow 0 1
 }
 
-test_with_arguments_hooked_returns_and_the_shared_entry()
+test_with_arguments_and_hooked_returns()
 {
-	walk_while_recording 2 'walk_direct=2 walk_indirect=2' --clock mono --args --share \
-		-f walk_direct,walk_indirect
+	walk_while_recording 2 'walk_direct=2 walk_indirect=2' --clock mono --args -f walk_direct,walk_indirect
+	walked slow 2 100
+}
+
+# ftrace's list function then calls the module.
+test_on_a_site_that_has_a_neighbour()
+{
+	load_subject walk
+	defer reset_ftrace
+	begin_recording data -a -f walk_leaf
+	echo walk_leaf > $tracefs/set_ftrace_filter
+	echo function > $tracefs/current_tracer
+	# The neighbour's calls nest deeper than the kernel counts, which loses one.
+	check_walk 1
+	[[ $machine == unmitigated ]] || walked slow 3 4
+	end_recording data
+	assert_counts data walk_leaf=6
 }
 
 slow_under_load()
 {
 	load_subject exits
-	record -a -f 'do_renameat2,vfs_*,tcp_*,mutex_*,schedule,*_interrupt,exits:*' -m 32M -- \
+	record -a -f '__x64_sys_rename,vfs_*,tcp_*,mutex_*,schedule,*_interrupt,exits:*' -m 32M -- \
 		work load 10 exec drive exits {direct,indirect,static,short,wide}' 3 100'
-	assert_counts xtrace.data do_renameat2=10 tcp_sendmsg=20 exits_callee=12 exits_wide_callee=3
+	assert_counts xtrace.data __x64_sys_rename=10 tcp_sendmsg=20 exits_callee=12 exits_wide_callee=3
 }

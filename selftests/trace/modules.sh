@@ -2,8 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Functions of modules, which come and go.
-#
-# full-boot: -k debug @stress
 . "$root/selftests/lib/trace.sh"
 
 test_loaded_before_xtrace_and_named_with_a_dash()

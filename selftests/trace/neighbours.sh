@@ -2,8 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Others that patch the same functions, before xtrace does or after.
-#
-# full-boot: -k debug @stress
 . "$root/selftests/lib/trace.sh"
 
 # add_probe p|r NAME PLACE
@@ -39,7 +37,7 @@ assert_the_others_saw()
 	assert_eq "$(hits_of entry) $(hits_of exit) $(hits_of tail)" "$((2 * $1)) $1 $1" kprobes
 }
 
-make_calls()
+call_subjects()
 {
 	act subject "tree $1"
 	act exits "direct $1 100"
@@ -58,9 +56,9 @@ test_ftrace_and_kprobes_come_first_and_stay_longer()
 	prepare
 	watch_with_ftrace_and_kprobes
 	begin_recording data -a -f 'subject_*,exits_direct'
-	make_calls 10
+	call_subjects 10
 	end_recording data
-	make_calls 3
+	call_subjects 3
 	assert_the_others_saw 13
 	assert_counts data subject_outer=10 subject_middle=20 subject_leaf=60 exits_direct=10
 }
@@ -70,10 +68,10 @@ test_ftrace_and_kprobes_come_second_and_leave_first()
 	prepare
 	begin_recording data -a -f 'subject_*,exits_direct'
 	watch_with_ftrace_and_kprobes
-	make_calls 10
+	call_subjects 10
 	assert_the_others_saw 10
 	reset_ftrace
-	make_calls 3
+	call_subjects 3
 	end_recording data
 	assert_counts data subject_outer=13 subject_middle=26 subject_leaf=78 exits_direct=13
 	assert_nothing_patched
@@ -217,20 +215,23 @@ test_bpf_comes_first()
 	assert_counts xtrace.data __x64_sys_getsid=100
 }
 
-test_bpf_comes_second_and_needs_share()
+test_bpf_comes_second()
 {
-	[[ -e /sys/kernel/btf/vmlinux ]] || skip "this kernel has no BPF"
-	load_xtrace
-	xtracectl enable __x64_sys_getsid
-	assert_status 1 bpf-count __x64_sys_getsid
-	assert_grep 'cannot attach' stderr
-	xtracectl disable --all
-
-	begin_recording data -a --share -f __x64_sys_getsid
+	begin_recording data -a -f __x64_sys_getsid
 	attach_bpf
 	work getsid 100
 	assert_bpf_saw 100
 	work getsid 11
 	end_recording data
 	assert_counts data __x64_sys_getsid=111
+}
+
+# On 7.3, the fentry site of a function with an fexit program is a jump.
+test_bpf_leaves_no_function_on_a_return_hook()
+{
+	load_xtrace
+	attach_bpf
+	xtracectl enable __x64_sys_getsid
+	assert_bpf_saw 0
+	assert_eq "$(status_of hooked)" 0 'functions on a return hook'
 }

@@ -6,64 +6,6 @@
 # timeout: 600
 . "$root/selftests/lib/trace.sh"
 
-# The lists are compared on the host.
-test_lists()
-{
-	load_xtrace
-	cat $tracefs/available_filter_functions > ftrace
-	cp ftrace "$out/ftrace-functions"
-	xtracectl list --csv > "$out/traceable.csv"
-	xtracectl list --csv --refused > "$out/refused.csv"
-	cat /proc/kallsyms > symbols
-	cp symbols "$out/kallsyms"
-}
-
-# Prints, for each function in a list, its address. Aliases and same-named ones make that a set.
-addresses_in()
-{
-	awk -F'[ ,\t]' 'NR == FNR { named[$1]; next } $2 ~ /^[tTwW]$/ && $3 in named { print $1 }' \
-		"$1" "$out/kallsyms" | sort -u
-}
-
-host_99_percent_of_ftraces_functions_and_a_reason_for_the_rest()
-{
-	grep -v '^__ftrace_invalid_address\|\[xtrace\]' "$out/ftrace-functions" > functions
-	addresses_in functions > ftrace
-	addresses_in "$out/traceable.csv" > traceable
-	addresses_in "$out/refused.csv" > refused
-	assert_between "$(wc -l < ftrace)" 20000 200000
-	comm -23 ftrace traceable > missing
-	echo "$(wc -l < missing) of $(wc -l < ftrace) cannot be traced"
-	assert_between "$(wc -l < missing)" 0 $(($(wc -l < ftrace) / 100))
-	comm -23 missing refused | grep -Ff - "$out/kallsyms" > unexplained || true
-	assert_no_grep . unexplained
-}
-
-host_nothing_in_forbidden_text_is_traceable()
-{
-	local text start end
-
-	addresses_in "$out/refused.csv" > refused
-	addresses_in "$out/traceable.csv" | comm -23 - refused > traceable
-	for text in noinstr entry cpuidle kprobes; do
-		start=$(awk "\$3 == \"__${text}_text_start\" { print \$1 }" "$out/kallsyms")
-		end=$(awk "\$3 == \"__${text}_text_end\" { print \$1 }" "$out/kallsyms")
-		[[ $start < $end ]] || [[ $text == kprobes && $start ]]
-		awk -v start="x$start" -v end="x$end" '"x" $1 >= start && "x" $1 < end' traceable > inside
-		assert_no_grep . inside
-	done
-	assert_no_grep '^[^,]*,xtrace,' "$out/traceable.csv"
-	assert_grep '^exc_page_fault,.*,noinstr' "$out/refused.csv"
-	assert_grep '^entry_SYSCALL_64,.*,entry' "$out/refused.csv"
-	assert_grep '^default_idle,.*,cpuidle' "$out/refused.csv"
-	assert_grep ',xtrace,.*,xtrace' "$out/refused.csv"
-}
-
-host_no_padding_symbol_is_listed()
-{
-	assert_no_grep '^(__pfx_|__cfi_|__ftrace_invalid|0x|,)' "$out/traceable.csv"
-}
-
 # function_graph watches the same run, since no two runs make quite the same calls.
 beside_function_graph()
 {
@@ -98,7 +40,7 @@ test_all_on_under_load_and_nmis()
 	save_text before subject
 	load_xtrace
 	xtracectl enable '*'
-	assert_between "$(status_of enabled)" $(($(wc -l < "$out/traceable.csv") - 1)) 200000
+	assert_between "$(status_of enabled)" $(($(xtracectl list --csv | wc -l) - 1)) 200000
 
 	begin_recording "$out/all.data" -a -m 256M
 	# What interrupts the recorder is not recorded, and CPU 0 gets no NMIs.
@@ -182,7 +124,6 @@ slow_ctrl_c_while_patching_leaves_nothing()
 	rmmod xtrace
 }
 
-# On 6.1, ftrace's own direct calls leak 32 kB for each site past 8,192.
 slow_an_unload_leaks_no_memory()
 {
 	local before

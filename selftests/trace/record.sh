@@ -2,9 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # The recorder: its command, its file, and how it ends.
-#
-# boot: -k 6.12
-# full-boot: -k 6.1
 . "$root/selftests/lib/trace.sh"
 
 test_the_commands_status_and_the_old_file()

@@ -3,9 +3,6 @@
 #
 # list, enable, disable and status, against a real kernel's names. The forms of
 # patterns and lists are in unit/selection.c.
-#
-# boot: -k 6.12
-# full-boot: -k 6.1
 . "$root/selftests/lib/trace.sh"
 
 # The names that "list" gives, sorted, on one line.

@@ -2,9 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Several recordings at once, and the filters that keep each to its own tasks.
-#
-# boot: -k 6.12
-# full-boot: -k 6.1
 . "$root/selftests/lib/trace.sh"
 
 # two_overlap_and_one_is_killed VICTIM SURVIVOR
@@ -49,7 +46,7 @@ slow_killing_the_older_leaves_the_newer_exact()
 	two_overlap_and_one_is_killed older newer
 }
 
-test_four_with_their_own_selections_filters_and_clocks()
+make_four_with_their_own_selections_filters_and_clocks()
 {
 	local group=/sys/fs/cgroup/sharing
 

@@ -2,9 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # top, and what else needs a terminal.
-#
-# boot: -k 6.12
-# full-boot: -k 6.1
 . "$root/selftests/lib/trace.sh"
 
 terminal()

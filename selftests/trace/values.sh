@@ -88,7 +88,7 @@ host_without_btf_there_are_registers()
 	assert_json call.json '.[0].call | (.args | map([.type, .value])) == [[null, 1], [null, 2]] and .result == 10'
 }
 
-test_a_module_that_loads_later_and_only_the_first_arguments()
+make_a_module_that_loads_later_and_only_the_first_arguments()
 {
 	unload_subject values
 	record -o "$out/values-later.data" --args=2 -f values:values_integers -- \

@@ -2,30 +2,29 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # The main job, with the module: insmod, enable, record, report, rmmod.
-#
-# full-boot: -k 6.12-cloud
-# full-boot: -k 6.12-rt
-# full-boot: -k 6.1-cloud
-# full-boot: -k 6.1-rt
 . "$root/selftests/lib/trace.sh"
 
 test_enable_record_report_and_every_byte_restored()
 {
+	local getattr=ext4_file_getattr
+
+	# A kernel that is built here has no disk, and its files lie on a tmpfs.
+	[[ -d /scratch ]] || getattr=shmem_getattr
 	unload_xtrace
 	load_subject
 	save_text before subject
 	load_xtrace
-	xtracectl enable vfs_read 'ext4_*' do_sys_openat2 __x64_sys_getppid 'subject:*'
+	xtracectl enable vfs_read "${getattr%%_*}_*" do_sys_openat2 __x64_sys_getppid 'subject:*'
 	save_text patched subject
 	assert_status 1 cmp -s before patched
 
-	mkdir /scratch/tree
+	mkdir -p /scratch/tree
 	touch /scratch/tree/{1..50}
 	work getppid forever &
 	xtracectl record -- work getppid 5000 exec tar cf /scratch/tree.tar /scratch/tree
 	kill $!
 	assert_counts xtrace.data __x64_sys_getppid=5000
-	assert_between "${cell[ext4_file_getattr.calls]}" 50 500
+	assert_between "${cell[$getattr.calls]}" 50 500
 	assert_between "${cell[do_sys_openat2.calls]}" 2 500
 
 	rmmod xtrace

@@ -2,8 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # A module built by xtrace-make (selftests/xray/module), traced through its XRay sleds.
-#
-# full-boot: -k xray
 . "$root/selftests/lib/xray.sh"
 
 load_xsubject()
@@ -19,7 +17,7 @@ assert_calls()
 		([.functions[] | select(.calls > 0) | {(.name): .calls}] | add) == $2"
 }
 
-test_loaded_before_xtrace()
+make_loaded_before_xtrace()
 {
 	unload_xtrace
 	load_xsubject
@@ -63,7 +61,7 @@ test_what_is_refused_cannot_be_enabled()
 	assert_status 1 xtracectl enable xsubject_no_profile
 }
 
-test_loaded_after_xtrace_and_during_the_recording()
+make_loaded_after_xtrace_and_during_the_recording()
 {
 	unload_subject xsubject
 	record -o "$out/xray-late.data" -f 'xsubject:*' -- \
@@ -77,7 +75,7 @@ host_a_late_module_is_traced_from_its_init()
 		'{init_module: 1, xsubject_outer: 3, xsubject_middle: 6, xsubject_leaf: 18}'
 }
 
-test_ways_out()
+make_ways_out()
 {
 	local actions=('jump 2 0' 'jump 3 2000' 'indirect 3 2000' 'jump_out 3 2' 'call_out 3 2')
 
@@ -106,7 +104,7 @@ host_stock_functions_are_in_the_same_tree()
 	assert_grep 'xsubject_call_out;msleep[ ;]' stacks
 }
 
-test_arguments_and_events()
+make_arguments_and_events()
 {
 	load_xsubject
 	record -o "$out/xray-values.data" -f 'xsubject:*' -- drive xsubject 'argument 1 18364758544493064720' 'events 2'
@@ -158,7 +156,7 @@ test_an_unknown_version_or_kind_is_refused_by_name()
 }
 
 # Stock functions on all CPUs, with idle tasks, calls open at both ends, and losses.
-test_recording_for_export()
+make_recording_for_export()
 {
 	# shellcheck disable=SC2016 # for the inner shell, whose parent is the recorder
 	record -a -m 64K -o "$out/xray-stock.data" -f 'vfs_*,schedule*,tick_nohz_idle_*,__x64_sys_*' -- \
