@@ -29,7 +29,7 @@ build_cleanly()
 	"$root/scripts/check-indirect-calls" xtrace.ko
 }
 
-test_warnings_sparse_objtool_and_indirect_calls_on_6_1()
+slow_warnings_sparse_objtool_and_indirect_calls_on_6_1()
 {
 	build_cleanly 6.1 C=1
 }
