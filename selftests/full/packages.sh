@@ -68,6 +68,7 @@ test_installed_from_the_packages()
 	local kernel release releases=()
 
 	((EUID == 0)) || skip 'making a scratch root needs root'
+	grep -q '^12\.' /etc/debian_version || skip 'the packages are tried on Debian 12, with its kernels'
 	git clone -q "file://$root" clone
 	make -C clone deb
 	mv clone/build/*.deb .
