@@ -18,6 +18,8 @@ test_the_guest_has_the_mitigations_that_it_is_here_for()
 	unmitigated) expected=('spectre_v1:Vulnerable') ;;
 	*) expected=('spectre_v1:Mitigation') ;;
 	esac
+	# To 7.3, this Zen 1 without SMT needs no safe RET. @zen3 has it there.
+	[[ $machine$kernel != amd7.* ]] || unset 'expected[1]'
 	for expected in "${expected[@]}"; do
 		assert_grep "$expected" state
 	done
