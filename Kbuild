@@ -8,9 +8,9 @@ xtrace-y := $(addprefix kmod/, \
 	ring/area.o ring/ring.o \
 	$(addprefix sled/, symtab.o refusal.o xray.o object.o catalog.o plan.o entry.o \
 		pin.o patch.o) \
-	$(addprefix recording/, buffers.o filter.o watch.o tracepoints.o capture.o hook.o log.o \
-		trigger.o calibrate.o route.o rule.o selection.o modules.o sample.o budget.o \
-		oops.o suspend.o recording.o) \
+	$(addprefix recording/, buffers.o filter.o watch.o tracepoints.o wakeup.o capture.o hook.o \
+		cost.o census.o log.o trigger.o calibrate.o route.o settle.o rule.o selection.o \
+		modules.o sample.o budget.o oops.o clock.o suspend.o recording.o) \
 	$(addprefix control/, device.o describe.o request.o netlink.o) \
 	main.o)
 

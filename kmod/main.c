@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "compat/kernel.h"
+#include "arch/x86/stub.h"
 #include "control/device.h"
 #include "control/netlink.h"
 #include "recording/hook.h"
 #include "recording/modules.h"
+#include "recording/oops.h"
 #include "recording/rule.h"
 #include "recording/selection.h"
+#include "recording/settle.h"
 #include "recording/suspend.h"
 #include "recording/tracepoints.h"
 #include "recording/watch.h"
@@ -15,10 +18,12 @@
 /* Once no request can come, and while modules are still being followed. */
 static void restore_everything(void)
 {
+	recordings_exit();
 	mutex_lock(&xtrace_mutex);
 	selection_clear(GLOBAL);
 	mutex_unlock(&xtrace_mutex);
 	patch_exit();
+	oops_exit();
 	tracepoints_exit();
 }
 
@@ -29,7 +34,7 @@ static int __init xtrace_load(void)
 	rules_init();
 	watch_init();
 
-	err = symbols_resolve() ?: lanes_init();
+	err = symbols_resolve() ?: stubs_init() ?: lanes_init();
 	if (err)
 		return err;
 	err = catalog_init();
@@ -59,6 +64,7 @@ exit_family:
 	restore_everything();
 exit_modules:
 	modules_exit();
+	settle_exit();
 exit_buffers:
 	buffers_exit();
 exit_hooks:
@@ -78,6 +84,7 @@ static void __exit xtrace_unload(void)
 	family_exit();
 	restore_everything();
 	modules_exit();
+	settle_exit();
 	buffers_exit();
 	hooks_exit();
 	catalog_exit();

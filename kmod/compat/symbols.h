@@ -12,11 +12,16 @@
 #include <linux/kallsyms.h>
 #include <linux/kprobes.h>
 #include <linux/rethook.h>
+#include <linux/sched/clock.h>
 #include <linux/static_call.h>
+#include <linux/task_work.h>
 #include <linux/uaccess.h>
 #include <linux/workqueue.h>
 
 #include "compat/x86.h"
+
+/* Declared in kernel/trace, where a module cannot include it. */
+int ftrace_ops_test(struct ftrace_ops *ops, unsigned long ip, void *regs);
 
 #ifdef HAVE_RETHOOK_POOL
 #define RETHOOK_NODE_FUNCTIONS(X)
@@ -26,6 +31,7 @@
 
 #define KERNEL_FUNCTIONS(X)		\
 	X(kallsyms_on_each_symbol)	\
+	X(ftrace_ops_test)		\
 	X(ftrace_rec_iter_start)	\
 	X(ftrace_rec_iter_next)		\
 	X(ftrace_rec_iter_record)	\
@@ -34,8 +40,10 @@
 	X(rethook_free)			\
 	X(rethook_try_get)		\
 	X(rethook_hook)			\
+	X(sched_clock_stable)		\
 	X(schedule_on_each_cpu)		\
 	X(strncpy_from_kernel_nofault)	\
+	X(task_work_add)		\
 	RETHOOK_NODE_FUNCTIONS(X)	\
 	ARCH_FUNCTIONS(X)
 
@@ -54,7 +62,9 @@
 	X(__stop_static_call_sites)	\
 	X(text_mutex)			\
 	X(kprobe_mutex)			\
+	X(ftrace_caller)		\
 	X(ftrace_lock)			\
+	X(ftrace_ops_list)		\
 	X(module_mutex)			\
 	X(modules)			\
 	X(arch_prepare_kprobe)		\

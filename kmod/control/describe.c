@@ -93,6 +93,8 @@ static int describe_owner(struct sk_buff *skb, const struct recording *recording
 	    nla_put_u32(skb, XTRACE_OWNER_A_STATE, recording_state(recording)) ||
 	    nla_put_u32(skb, XTRACE_OWNER_A_CLOCK, info->clock) ||
 	    (READ_ONCE(recording->persistent) && nla_put_flag(skb, XTRACE_OWNER_A_PERSISTENT)) ||
+	    (filter_target_is_gone(&recording->filter) &&
+	     nla_put_flag(skb, XTRACE_OWNER_A_TARGET_GONE)) ||
 	    nla_put_u32(skb, XTRACE_OWNER_A_FUNCTIONS, recorded) ||
 	    nla_put_u32(skb, XTRACE_OWNER_A_DROPPED, dropped) ||
 	    nla_put_u64_64bit(skb, XTRACE_OWNER_A_BUFFER_SIZE, info->buffer_size,

@@ -68,6 +68,8 @@ static int get_info(const struct recording *recording, void __user *argument,
 	struct xtrace_info info = recording->info;
 
 	info.now = recording_now(recording);
+	if (!info.stop_time)
+		info.realtime = ktime_get_real_ns();
 	if (copy_to_user(argument, &info, sizeof(info)))
 		return refuse(why, -EFAULT, "the answer cannot be written");
 	return 0;

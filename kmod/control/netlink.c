@@ -109,7 +109,7 @@ static int start_dump(struct netlink_callback *callback)
 	      request_recording(callback->nlh, &recording, &why);
 	*dump = (struct dump){ recording ? recording->info.id : 0 };
 	if (recording)
-		recording_put(recording);
+		recording_put_nowait(recording);
 	return answer(callback->skb, callback->nlh, err, &why);
 }
 
@@ -188,7 +188,7 @@ static int continue_dump(struct sk_buff *skb, struct netlink_callback *callback)
 						   : put_functions(skb, callback, selection);
 	mutex_unlock(&catalog_mutex);
 	if (recording)
-		recording_put(recording);
+		recording_put_nowait(recording);
 	return done || skb->len ? skb->len : -EMSGSIZE;
 }
 

@@ -102,5 +102,5 @@ void request_free(struct request *request)
 	kvfree(request->choices);
 	kfree(request->triggers);
 	if (request->recording)
-		recording_put(request->recording);
+		recording_put_nowait(request->recording);
 }

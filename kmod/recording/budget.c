@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Keeps a recording within its max_overhead. The trampolines count nothing for this:
- * the rings already say how many events there were, and a sample of them says whose.
+ * Keeps a recording within its max_overhead, both for the tasks that it watches and for the
+ * others. For the first, the rings say how many events there were, and a sample of them says
+ * whose. For the others, census.c does.
  */
 #include <linux/math64.h>
 #include <linux/sched/task.h>
@@ -10,6 +11,7 @@
 #include "compat/kernel.h"
 #include "recording/sample.h"
 #include "recording/selection.h"
+#include "recording/settle.h"
 #include "recording/watch.h"
 #include "sled/catalog.h"
 
@@ -25,6 +27,12 @@
 
 /* On a machine that is nearly idle, a little tracing is not a large share of anything. */
 #define MIN_BUSY_SHARE	20
+
+struct period {
+	u64 length;		/* all times are in nanoseconds */
+	u64 watched, others;	/* for which such tasks ran, on all CPUs together */
+	u64 filtered;		/* events of the others */
+};
 
 static u64 to_ns(const struct recording *recording, u64 ticks)
 {
@@ -43,22 +51,26 @@ static u64 reader_time(const struct recording *recording)
 	return ns;
 }
 
-/* Returns how long watched tasks ran in the period that ends, and gives its events to @sample. */
-static u64 end_period(struct recording *recording, struct sample *sample)
+/* Gives the period's events to @sample. Its length is 0 if the clock has gone back. */
+static struct period end_period(struct recording *recording, struct sample *sample)
 {
-	u64 now = recording_now(recording), busy = 0, length = now - recording->budget.since;
+	u64 now = recording_now(recording), watched = 0, busy = 0;
+	u64 length = max_t(s64, now - recording->budget.since, 0);
 	struct buffer *buffer;
 
 	for_each_buffer(buffer, recording) {
-		u64 watched = watch_time(buffer, now);
-
-		/* Another CPU's reading of the clock can be later than ours. */
-		busy += clamp_t(s64, (s64)(2 * (watched - buffer->sampled_time)) / 2, 0, length);
-		buffer->sampled_time = watched;
+		watched += stopwatch_lap(&buffer->watched, now, length);
+		busy += stopwatch_lap(&buffer->busy, now, length);
 		sample_ring(sample, &buffer->ring, &buffer->sampled);
 	}
 	recording->budget.since = now;
-	return to_ns(recording, max(busy, length / MIN_BUSY_SHARE));
+	return (struct period){
+		.length = to_ns(recording, length),
+		.watched = to_ns(recording, max(watched, length / MIN_BUSY_SHARE)),
+		.others = to_ns(recording, max(busy - min(busy, watched),
+					       length * num_online_cpus() / MIN_BUSY_SHARE)),
+		.filtered = census_end_period(recording),
+	};
 }
 
 static struct function *droppable(const struct recording *recording, u32 id)
@@ -121,32 +133,67 @@ static bool drop_functions(struct recording *recording, struct sample *sample, u
 	if (!dropped)
 		return false;
 
-	selections_shrink();
+	recording->budget.ticket = selections_shrink();
 	note_drops(recording, sample->functions, sampled);
 	return true;
 }
 
-/* Returns whether it has dropped functions. */
-static bool enforce(struct recording *recording, struct sample *sample)
+/* The nanoseconds that tracing may take, of tasks that were @busy, and @tracing of that. */
+static u64 allowance(const struct recording *recording, u64 busy, u64 tracing)
 {
-	u64 busy, reader = reader_time(recording), tracing, cost, work, allowed;
+	u64 work = max(busy - min(busy, tracing), busy / MIN_BUSY_SHARE);
 
-	sample->fast_price = recording->info.call_cost_ps / 2;
-	sample->slow_price = recording->slow_call_cost_ps / 2;
-	busy = end_period(recording, sample);
-	tracing = sample->cost / PSEC_PER_NSEC;
-	cost = tracing + min(reader - recording->budget.reader_ns, MAX_READER_RATIO * tracing);
+	return mul_u64_u32_div(work, recording->info.max_overhead, MILLION);
+}
+
+/* This and the next return whether they have dropped functions. */
+static bool spare_watched(struct recording *recording, struct sample *sample, u64 busy)
+{
+	u64 reader = reader_time(recording), tracing = sample->cost / PSEC_PER_NSEC;
+	u64 cost = tracing + min(reader - recording->budget.reader_ns, MAX_READER_RATIO * tracing);
+	u64 allowed = allowance(recording, busy, tracing);
+
 	recording->budget.reader_ns = reader;
-
-	work = max(busy - min(busy, tracing), busy / MIN_BUSY_SHARE);
-	allowed = mul_u64_u32_div(work, recording->info.max_overhead, MILLION);
 	return cost > allowed &&
 	       drop_functions(recording, sample, mul_u64_u64_div_u64(sample->cost, allowed, cost));
+}
+
+/* The first period that costs too much only begins a census. */
+static bool spare_others(struct recording *recording, struct sample *sample,
+			 const struct period *period)
+{
+	u64 cost = period->filtered * recording->costs.filtered_ps / 2 / PSEC_PER_NSEC;
+	u64 allowed = allowance(recording, period->others, cost);
+
+	if (cost <= allowed) {
+		census_forget(recording);
+		return false;
+	}
+	memset(sample, 0, sizeof(*sample));
+	census_sample(recording, sample);
+	if (drop_functions(recording, sample, allowed * PSEC_PER_NSEC))
+		return true;
+	census_begin(recording);
+	return false;
+}
+
+static bool enforce(struct recording *recording, struct sample *sample)
+{
+	const struct costs *costs = &recording->costs;
+	struct period period;
+
+	sample->call_price = recording->info.call_cost_ps;
+	sample->hook_price = max(cost_sum(costs->hooked), 0) * PSEC_PER_NSEC;
+	sample->loss_price = cost_sum(costs->idle) * PSEC_PER_NSEC / 2;
+	period = end_period(recording, sample);
+	return period.length && (spare_watched(recording, sample, period.watched) ||
+				 spare_others(recording, sample, &period));
 }
 
 static void begin_period(struct recording *recording)
 {
 	end_period(recording, NULL);
+	census_forget(recording);
 	recording->budget.reader_ns = reader_time(recording);
 }
 
@@ -154,13 +201,19 @@ static void check_budget(struct work_struct *work)
 {
 	struct recording *recording = container_of(work, struct recording, budget.work.work);
 	struct sample *sample = kvzalloc(sizeof(*sample), GFP_KERNEL);
+	struct budget *budget = &recording->budget;
 
 	mutex_lock(&xtrace_mutex);
 	if (recording_state(recording) == XTRACE_STATE_RUNNING) {
-		/* What was logged while functions were being dropped says nothing of the rest. */
-		if (sample && enforce(recording, sample))
+		/* What is logged while functions are being dropped says nothing of the rest. */
+		if (budget->ticket || recording->clock.paused) {
+			if (settle_is_done(budget->ticket))
+				budget->ticket = 0;
 			begin_period(recording);
-		queue_delayed_work(system_dfl_wq, &recording->budget.work, PERIOD);
+		} else if (sample && enforce(recording, sample)) {
+			begin_period(recording);
+		}
+		queue_delayed_work(system_dfl_wq, &budget->work, PERIOD);
 	}
 	mutex_unlock(&xtrace_mutex);
 	kvfree(sample);

@@ -11,6 +11,7 @@ struct budget {
 	struct delayed_work work;
 	struct xarray dropped_at;	/* by id: a flight recording overwrites its OFF records */
 	u64 since;		/* the recording's clock, when the present period began */
+	u64 ticket;		/* of the grace period that ends the last drops, or 0 */
 	u64 reader_ns;		/* its creator's CPU time then */
 };
 

@@ -148,8 +148,13 @@ static int cpu_goes(unsigned int cpu)
 	struct recording *recording;
 
 	watch_set_online(false);
-	for_each_recording(recording)
+	for_each_recording(recording) {
+		struct buffer *buffer = buffer_of(recording, cpu);
+
+		if (buffer)
+			stopwatch_set(&buffer->busy, false, recording_now(recording));
 		flush_here(&(struct flush){ recording });
+	}
 	return 0;
 }
 

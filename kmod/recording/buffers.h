@@ -3,7 +3,9 @@
 #define XTRACE_RECORDING_BUFFERS_H
 
 #include "recording/capture.h"
+#include "recording/census.h"
 #include "recording/sample.h"
+#include "recording/stopwatch.h"
 #include "recording/writer.h"
 #include "ring/ring.h"
 
@@ -16,9 +18,9 @@ struct buffer {
 	struct ring ring;
 	struct xtrace_record scratch[WRITER_LEVELS][CAPTURE_MAX_SLOTS];
 
-	/* For the budget. See watch.c for what @watched holds. */
-	u64 watched;
-	u64 sampled_time;
+	/* For the budget. Idle tasks count in neither time. */
+	struct stopwatch watched, busy;
+	struct census census;
 	struct sample_place sampled;
 
 	unsigned int nr_last_calls;	/* before an oops */

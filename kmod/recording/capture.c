@@ -12,7 +12,8 @@ int capture_check(const struct xtrace_capture *capture, struct xtrace_reason *wh
 	if (hweight32(capture->strings) > XTRACE_MAX_STRINGS)
 		return refuse(why, -EINVAL, "%d strings at most can be captured",
 			      XTRACE_MAX_STRINGS);
-	if (capture->strings >> capture->words || capture->result_string > 1 || capture->reserved)
+	if (capture->strings >> capture->words || capture->result_string > 1 ||
+	    capture->length > (capture->strings ? capture->words : 0))
 		return refuse(why, -EINVAL, "a capture has fields that make no sense");
 	return 0;
 }
@@ -55,15 +56,15 @@ static bool read_span(void *to, unsigned long address, size_t size)
 }
 
 /*
- * Returns its length, XTRACE_STRING_MAX if it goes on, or -EFAULT. A page at a time,
- * because the one behind its end need not be there.
+ * Returns its length, @most if it goes on, or -EFAULT. A page at a time, because the one
+ * behind its end need not be there.
  */
-static long read_string(char *to, unsigned long address)
+static long read_string(char *to, unsigned long address, size_t most)
 {
 	size_t length = 0, end = 0;
 
-	while (length == end && end < XTRACE_STRING_MAX) {
-		end += left_in_page(address + length, XTRACE_STRING_MAX - length);
+	while (length == end && end < most) {
+		end += left_in_page(address + length, most - length);
 		if (!read_text(to + length, address + length, end - length))
 			return -EFAULT;
 		length = strnlen(to, end);
@@ -81,14 +82,19 @@ static unsigned int finish(struct xtrace_record *record, unsigned int kind, unsi
 	return record_slots(record);
 }
 
-static unsigned int capture_string(struct xtrace_record *record, unsigned int word, u64 address)
+static unsigned int capture_string(struct xtrace_record *record, unsigned int word, u64 address,
+				   u32 bound)
 {
-	long length = address < PAGE_SIZE ? -EFAULT : read_string((char *)(record + 1), address);
+	long length;
 
+	if (address < PAGE_SIZE)
+		return 0;
+	length = read_string((char *)(record + 1), address, min_t(u32, bound, XTRACE_STRING_MAX));
 	if (length < 0)
 		return 0;
-	return finish(record, XTRACE_KIND_STRING,
-		      word | (length == XTRACE_STRING_MAX ? XTRACE_STRING_CUT : 0), length, length);
+	if (length == XTRACE_STRING_MAX && bound > XTRACE_STRING_MAX)
+		word |= XTRACE_STRING_CUT;
+	return finish(record, XTRACE_KIND_STRING, word, length, length);
 }
 
 /* Returns a bit for each word that could be read. */
@@ -113,7 +119,7 @@ unsigned int capture_arguments(struct xtrace_record *records, struct xtrace_capt
 	unsigned int in_registers = min_t(unsigned int, capture.words, XTRACE_REGISTER_WORDS);
 	unsigned int i, slots, nr_strings = 0;
 	u64 *words = (u64 *)(records + 1);
-	u32 valid = BIT(in_registers) - 1;
+	u32 valid = BIT(in_registers) - 1, bound = U32_MAX;
 
 	if (!capture.words)
 		return 0;
@@ -124,9 +130,14 @@ unsigned int capture_arguments(struct xtrace_record *records, struct xtrace_capt
 	slots = finish(records, XTRACE_KIND_ARGS, capture.words, valid,
 		       capture.words * sizeof(*words));
 
+	/* A word that could not be read is 0. */
+	if (capture.length)
+		bound = capture.length <= capture.words ? words[capture.length - 1] : 0;
 	for (valid &= capture.strings; valid && nr_strings++ < XTRACE_MAX_STRINGS;
-	     valid &= valid - 1)
-		slots += capture_string(records + slots, __ffs(valid), words[__ffs(valid)]);
+	     valid &= valid - 1) {
+		slots += capture_string(records + slots, __ffs(valid), words[__ffs(valid)], bound);
+		bound = U32_MAX;
+	}
 	return slots;
 }
 
@@ -143,7 +154,7 @@ unsigned int capture_result(struct xtrace_record *records, struct xtrace_capture
 		 << RESULT_REGISTERS;
 	slots = finish(records, XTRACE_KIND_RESULT, count, valid, count * sizeof(*words));
 	if (capture.result_string && !IS_ERR_VALUE(words[0]))
-		slots += capture_string(records + slots, 0, words[0]);
+		slots += capture_string(records + slots, 0, words[0], U32_MAX);
 	return slots;
 }
 

@@ -81,7 +81,8 @@ static int read_cgroup(struct filter *filter, const struct xtrace_config *config
 	if (IS_ERR(cgroup))
 		return refuse(why, PTR_ERR(cgroup), "that is not a cgroup2 directory");
 	filter->cgroup = cgroup;
-	return 0;
+	filter->removed_path = kzalloc(PATH_MAX, GFP_KERNEL);
+	return filter->removed_path ? 0 : refuse(why, -ENOMEM, "out of memory");
 }
 
 /* @filter is to be freed even if this fails. */
@@ -109,6 +110,7 @@ void filter_free(struct filter *filter)
 	free_cpumask_var(filter->cpus);
 	if (filter->cgroup)
 		put_cgroup(filter->cgroup);
+	kfree(filter->removed_path);
 	if (filter->pid_ns)
 		put_pid_ns(filter->pid_ns);
 	put_pid(filter->readers[0]);
@@ -171,13 +173,69 @@ void filter_exec(struct filter *filter, struct task_struct *task)
 		set_bit(task->tgid, filter->processes);
 }
 
+void filter_rmdir(struct filter *filter, struct cgroup *cgroup, const char *path)
+{
+	if (cgroup == filter->cgroup)
+		strscpy(filter->removed_path, path, PATH_MAX);
+}
+
+/* A service's restart makes its cgroup anew. RCU frees the old one, so its readers are safe. */
+void filter_mkdir(struct filter *filter, struct cgroup *cgroup, const char *path)
+{
+#ifdef CONFIG_CGROUPS
+	struct cgroup *old = filter->cgroup;
+
+	if (!old || cgroup->root != old->root || strcmp(path, filter->removed_path))
+		return;
+	cgroup_get(cgroup);
+	WRITE_ONCE(filter->cgroup, cgroup);
+	WRITE_ONCE(filter->removed_path[0], '\0');
+	put_cgroup(old);
+#endif
+}
+
+/* Whether its cgroup was removed before filter_rmdir() could be told. */
+bool filter_missed_rmdir(const struct filter *filter)
+{
+	bool missed = false;
+
+#ifdef CONFIG_CGROUPS
+	rcu_read_lock();
+	missed = !(READ_ONCE(filter->cgroup)->self.flags & CSS_ONLINE) &&
+		 !READ_ONCE(filter->removed_path[0]);
+	rcu_read_unlock();
+#endif
+	return missed;
+}
+
+static bool any_process_is_left(const struct filter *filter)
+{
+	struct task_struct *process;
+	bool found = false;
+
+	rcu_read_lock();
+	for_each_process(process)
+		if (test_bit(process->tgid, filter->processes) || task_tgid(process) == filter->roots[0])
+			found |= !process->exit_state || !thread_group_empty(process);
+	rcu_read_unlock();
+	return found;
+}
+
+bool filter_target_is_gone(const struct filter *filter)
+{
+	if (filter->removed_path && READ_ONCE(filter->removed_path[0]))
+		return true;
+	return filter->processes && READ_ONCE(filter->adopted) && !any_process_is_left(filter);
+}
+
 bool filter_passes(const struct filter *filter, struct task_struct *task)
 {
+	struct cgroup *cgroup = READ_ONCE(filter->cgroup);
 	struct pid *process = task_tgid(task);
 
 	if (process && (process == filter->readers[0] || process == READ_ONCE(filter->readers[1])))
 		return false;
 	if (filter->processes && !test_bit(task->tgid, filter->processes))
 		return false;
-	return !filter->cgroup || task_under_cgroup_hierarchy(task, filter->cgroup);
+	return !cgroup || task_under_cgroup_hierarchy(task, cgroup);
 }

@@ -11,6 +11,7 @@
 struct filter {
 	unsigned long *processes;	/* a bit for each global process id; NULL for all */
 	struct cgroup *cgroup;
+	char *removed_path;		/* of @cgroup, once that is removed; else empty */
 	cpumask_var_t cpus;
 	struct pid *readers[2];		/* the creator, and the last to attach */
 	struct pid_namespace *pid_ns;
@@ -27,10 +28,16 @@ int filter_init(struct filter *filter, const struct xtrace_config *config,
 void filter_free(struct filter *filter);
 void filter_adopt(struct filter *filter);
 void filter_attach(struct filter *filter);
+bool filter_missed_rmdir(const struct filter *filter);
+bool filter_target_is_gone(const struct filter *filter);
 
 /* With interrupts off. */
 bool filter_passes(const struct filter *filter, struct task_struct *task);
 void filter_fork(struct filter *filter, struct task_struct *parent, struct task_struct *child);
 void filter_exec(struct filter *filter, struct task_struct *task);
+
+/* The same, and under cgroup_mutex. */
+void filter_rmdir(struct filter *filter, struct cgroup *cgroup, const char *path);
+void filter_mkdir(struct filter *filter, struct cgroup *cgroup, const char *path);
 
 #endif

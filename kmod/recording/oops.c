@@ -118,50 +118,59 @@ static int print_calls_on_oops(struct notifier_block *block, unsigned long event
 }
 NOKPROBE_SYMBOL(print_calls_on_oops);
 
-static struct ftrace_ops trouble_ops;
+static struct ftrace_ops trouble_ops = { .func = trouble_begins };
 static struct notifier_block die_notifier = { .notifier_call = print_calls_on_oops };
 static struct notifier_block panic_notifier = { .notifier_call = print_calls };
+static bool notified;
+
+static int watch_trouble(void)
+{
+	unsigned long sites[] = { kernel_address(oops_enter), kernel_address(panic) };
+	/* A page fault prints a good deal before oops_enter(), and nmi_panic() skips panic(). */
+	unsigned long optional[] = { kernel_address(page_fault_oops), kernel_address(vpanic) };
+	int err = ftrace_set_filter_ips(&trouble_ops, sites, ARRAY_SIZE(sites), 0, 1);
+	unsigned int i;
+
+	for (i = 0; !err && i < ARRAY_SIZE(optional); i++)
+		if (optional[i])
+			ftrace_set_filter_ip(&trouble_ops, optional[i], 0, 0);
+	return err ?: pin_register(&trouble_ops);
+}
 
 int oops_get(struct xtrace_reason *why)
 {
-	unsigned long sites[] = { kernel_address(oops_enter), kernel_address(panic) };
 	int err;
 
 	if (users) {
 		users++;
 		return 0;
 	}
-
-	trouble_ops = (struct ftrace_ops){ .func = trouble_begins };
 	copied_at = jiffies - 2 * QUIET_TIME;
-	err = ftrace_set_filter_ips(&trouble_ops, sites, ARRAY_SIZE(sites), 0, 1);
-	/* A page fault prints a good deal before it gets to oops_enter(). */
-	if (!err && kernel_address(page_fault_oops))
-		ftrace_set_filter_ip(&trouble_ops, kernel_address(page_fault_oops), 0, 0);
-	/* nmi_panic() does not go through panic() where there is a vpanic(). */
-	if (!err && kernel_address(vpanic))
-		ftrace_set_filter_ip(&trouble_ops, kernel_address(vpanic), 0, 0);
-	err = err ?: register_ftrace_function(&trouble_ops);
-	if (err) {
-		ftrace_free_filter(&trouble_ops);
+	err = watch_trouble();
+	if (err)
 		return refuse(why, err, "cannot watch for an oops: %pe", ERR_PTR(err));
+	if (!notified) {
+		register_die_notifier(&die_notifier);
+		atomic_notifier_chain_register(&panic_notifier_list, &panic_notifier);
+		notified = true;
 	}
-	register_die_notifier(&die_notifier);
-	atomic_notifier_chain_register(&panic_notifier_list, &panic_notifier);
 	users++;
 	return 0;
 }
 
 void oops_put(void)
 {
-	if (--users)
-		return;
-	/* ftrace is then a user of its own. */
-	if (!pin_unregister(&trouble_ops)) {
+	/* If ftrace cannot let go, it is a user of its own. */
+	if (!--users && !pin_unregister(&trouble_ops))
 		users++;
-		return;
+}
+
+/* After stubs_quiesce(). The notifiers stay until now, since removing one takes a grace period. */
+void oops_exit(void)
+{
+	if (notified) {
+		atomic_notifier_chain_unregister(&panic_notifier_list, &panic_notifier);
+		unregister_die_notifier(&die_notifier);
 	}
-	atomic_notifier_chain_unregister(&panic_notifier_list, &panic_notifier);
-	unregister_die_notifier(&die_notifier);
 	ftrace_free_filter(&trouble_ops);
 }

@@ -8,4 +8,6 @@
 int oops_get(struct xtrace_reason *why);
 void oops_put(void);
 
+void oops_exit(void);
+
 #endif

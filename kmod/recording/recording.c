@@ -4,13 +4,15 @@
 #include <linux/cpu.h>
 #include <linux/slab.h>
 
-#include "arch/x86/stub.h"
+#include "compat/kernel.h"
 #include "recording/calibrate.h"
 #include "recording/oops.h"
 #include "recording/recording.h"
 #include "recording/route.h"
 #include "recording/selection.h"
+#include "recording/settle.h"
 #include "recording/tracepoints.h"
+#include "recording/wakeup.h"
 #include "recording/watch.h"
 #include "sled/catalog.h"
 
@@ -46,6 +48,7 @@ static int check_config(const struct xtrace_config *config, struct xtrace_reason
 static void recording_free(struct recording *recording)
 {
 	buffers_free(recording);
+	wakeups_free(recording);
 	filter_free(&recording->filter);
 	area_free(&recording->status_page);
 	put_pid(recording->owner.pid);
@@ -82,8 +85,10 @@ static int recording_init(struct recording *recording, const struct xtrace_confi
 	recording->policy.keep_half = config->max_triggers > 1;
 	triggers_init(&recording->triggers, config->max_triggers ?: 1);
 	budget_init(&recording->budget);
+	clock_init(recording);
 
-	if (area_alloc(&recording->status_page, PAGE_SIZE, NUMA_NO_NODE))
+	if (area_alloc(&recording->status_page, PAGE_SIZE, NUMA_NO_NODE) ||
+	    wakeups_alloc(recording))
 		return refuse(why, -ENOMEM, "out of memory");
 	recording->status = recording->status_page.address;
 	return filter_init(&recording->filter, config, why);
@@ -140,6 +145,27 @@ static int take_lane(struct recording *recording, struct xtrace_reason *why)
 	return err;
 }
 
+static int get_tracepoints(struct recording *recording, struct xtrace_reason *why)
+{
+	int err = recording->has_tracepoints ? 0 : tracepoints_get(why);
+
+	recording->has_tracepoints = !err;
+	return err;
+}
+
+/* Its service may be restarted before the start, while functions are being patched. */
+static int follow_cgroup(struct recording *recording, struct xtrace_reason *why)
+{
+	int err;
+
+	mutex_lock(&xtrace_mutex);
+	err = get_tracepoints(recording, why);
+	mutex_unlock(&xtrace_mutex);
+	if (!err && filter_missed_rmdir(&recording->filter))
+		return refuse(why, -ENOENT, "that cgroup has been removed");
+	return err;
+}
+
 struct recording *recording_create(const struct xtrace_config *config, struct xtrace_reason *why)
 {
 	struct recording *recording = kzalloc(sizeof(*recording), GFP_KERNEL);
@@ -159,6 +185,11 @@ struct recording *recording_create(const struct xtrace_config *config, struct xt
 		recording_free(recording);
 		return ERR_PTR(err);
 	}
+	err = recording->filter.cgroup ? follow_cgroup(recording, why) : 0;
+	if (err) {
+		recording_put(recording);
+		return ERR_PTR(err);
+	}
 	return recording;
 }
 
@@ -168,22 +199,21 @@ static int start(struct recording *recording, struct xtrace_reason *why)
 
 	if (recording_state(recording) != XTRACE_STATE_CREATED)
 		return refuse(why, -EINVAL, "a recording starts only once");
-	err = tracepoints_get(why);
+	err = get_tracepoints(recording, why);
 	if (!err && (recording->info.flags & XTRACE_RECORD_OOPS)) {
 		err = oops_get(why);
-		if (err)
-			tracepoints_put();
+		recording->has_oops = !err;
 	}
 	if (err)
 		return err;
 
-	recording->has_tracepoints = true;
 	filter_adopt(&recording->filter);
 	recording->info.start_realtime = ktime_get_real_ns();
 	recording->info.start_time = recording_now(recording);
 	WRITE_ONCE(recording->status->state, XTRACE_STATE_RUNNING);
 	watch_set_live(recording->lane, true);
 	budget_start(recording);
+	clock_start(recording);
 	return 0;
 }
 
@@ -208,7 +238,9 @@ void recording_halt(struct recording *recording)
 		watch_set_live(recording->lane, false);
 		WRITE_ONCE(recording->policy.closed, true);
 		buffers_flush(recording);
-		recording->info.stop_time = max(recording_now(recording), recording->paused_at);
+		recording->info.realtime = ktime_get_real_ns();
+		recording->info.stop_time = max(recording_now(recording),
+						recording->clock.sound_at);
 		triggers_publish(recording);
 		/* A reader that sees it stopped sees all that it has to read. */
 		smp_store_release(&recording->status->state, XTRACE_STATE_STOPPED);
@@ -224,12 +256,14 @@ void recording_stop(struct recording *recording)
 
 	mutex_lock(&xtrace_mutex);
 	selection_clear(recording->lane);
-	if (recording->has_tracepoints) {
+	if (recording->has_tracepoints)
 		tracepoints_put();
-		if (recording->info.flags & XTRACE_RECORD_OOPS)
-			oops_put();
-	}
+	if (recording->has_oops)
+		oops_put();
 	recording->has_tracepoints = false;
+	recording->has_oops = false;
+	if (!recording->stop_ticket)
+		recording->stop_ticket = settle_request();
 	mutex_unlock(&xtrace_mutex);
 }
 
@@ -240,6 +274,9 @@ static void recording_destroy(struct kref *refs)
 	recording_stop(recording);
 	budget_exit(&recording->budget);
 	triggers_exit(&recording->triggers);
+	clock_exit(recording);
+	/* A task can be preempted in a trampoline, between seeing its mode and writing. */
+	settle_wait(recording->stop_ticket);
 
 	mutex_lock(&xtrace_mutex);
 	selection_forget(recording->lane);
@@ -247,8 +284,8 @@ static void recording_destroy(struct kref *refs)
 	set_lane(recording->lane, NULL);
 	cpus_read_unlock();
 
-	/* A task can be preempted in a trampoline, between seeing its mode and writing. */
-	stubs_quiesce();
+	/* For those who found it in the table, with interrupts off. */
+	kick_all_cpus_sync();
 	irq_work_sync(&recording->policy.wake);
 	recording_free(recording);
 	mutex_unlock(&xtrace_mutex);
@@ -267,10 +304,40 @@ struct recording *recording_get(u32 id)
 	return found;
 }
 
-/* Not under xtrace_mutex. */
+/* It may wait for a grace period, so not under any lock that others need. */
 void recording_put(struct recording *recording)
 {
 	kref_put(&recording->refs, recording_destroy);
+}
+
+static LLIST_HEAD(orphans);
+
+static void destroy_orphans(struct work_struct *work)
+{
+	struct recording *recording, *next;
+
+	llist_for_each_entry_safe(recording, next, llist_del_all(&orphans), orphan)
+		recording_destroy(&recording->refs);
+}
+
+static DECLARE_WORK(orphans_work, destroy_orphans);
+
+static void make_orphan(struct kref *refs)
+{
+	llist_add(&container_of(refs, struct recording, refs)->orphan, &orphans);
+	queue_work(system_dfl_wq, &orphans_work);
+}
+
+/* For a caller under generic netlink's lock. */
+void recording_put_nowait(struct recording *recording)
+{
+	kref_put(&recording->refs, make_orphan);
+}
+
+/* Once no request can come. */
+void recordings_exit(void)
+{
+	flush_work(&orphans_work);
 }
 
 /* For a caller that holds both the recording and the module. */

@@ -2,7 +2,6 @@
 /* Which recordings log each function, and so which lane it has. */
 #include <linux/cpu.h>
 
-#include "arch/x86/stub.h"
 #include "recording/log.h"
 #include "recording/route.h"
 #include "sled/catalog.h"
@@ -14,6 +13,9 @@ struct demand {
 	u8 following;		/* and records the global selection */
 	u8 running;
 };
+
+/* These spare a grace period that concerns no function the walks through the catalog. */
+static bool any_leaving, any_parting;
 
 static struct demand find_demand(void)
 {
@@ -87,15 +89,31 @@ static unsigned int why_it_leaves(const struct function *function, unsigned int 
 	return function->dropped & BIT(lane) ? XTRACE_OFF_BUDGET : XTRACE_OFF_DISABLED;
 }
 
+/* The functions whose logs end now. */
+struct farewell {
+	bool after_grace;
+	struct recording *recording;	/* that is being told */
+};
+
+/* No task is left in text that is being freed, so its functions need no grace period. */
+static u8 lanes_to_leave(const struct function *function, const struct farewell *farewell)
+{
+	if (function->object->gone)
+		return function->leaving;
+	return farewell->after_grace ? function->parting : 0;
+}
+
 static long log_leavers(void *data)
 {
-	struct recording *recording = data;
+	const struct farewell *farewell = data;
+	struct recording *recording = farewell->recording;
 	struct function *function;
 	struct buffer *buffer;
 	struct writer writer;
 
 	for_each_function(function) {
-		if (!(function->leaving & BIT(recording->lane)) || !writer_begin(&writer))
+		if (!(lanes_to_leave(function, farewell) & BIT(recording->lane)) ||
+		    !writer_begin(&writer))
 			continue;
 		buffer = buffer_of(recording, writer.cpu);
 		if (buffer)
@@ -109,52 +127,62 @@ static long log_leavers(void *data)
 }
 
 /* On a CPU that has a ring of the full size, if one is online. */
-static void announce_leavers(struct recording *recording)
+static void announce_leavers(struct farewell *farewell)
 {
 	unsigned int cpu;
 
 	cpus_read_lock();
-	cpu = cpumask_any_and(recording->filter.cpus, cpu_online_mask);
-	work_on_cpu(cpu < nr_cpu_ids ? cpu : cpumask_any(cpu_online_mask), log_leavers, recording);
+	cpu = cpumask_any_and(farewell->recording->filter.cpus, cpu_online_mask);
+	work_on_cpu(cpu < nr_cpu_ids ? cpu : cpumask_any(cpu_online_mask), log_leavers, farewell);
 	cpus_read_unlock();
 }
 
-/*
- * A TAIL record promises its callee's ENTRY. So a function that is leaving goes on
- * being logged, while jumps to it are hooked, until all those promises are kept.
- */
-static void see_off(unsigned int lanes)
+static void see_off(bool after_grace)
 {
+	struct farewell farewell = { after_grace };
 	struct function *function;
-	unsigned int lane;
-
-	stubs_quiesce();
-	for_each_function(function)
-		WRITE_ONCE(function->recorded, function->recorded & ~function->leaving);
-
-	/* Its last record comes before OFF. */
-	kick_all_cpus_sync();
-	for_each_lane(lane, lanes)
-		announce_leavers(recordings[lane]);
+	unsigned int lane, lanes = 0;
 
 	for_each_function(function) {
-		if (function->leaving) {
-			WRITE_ONCE(function->leaving, 0);
-			set_lane(function);
-		}
+		u8 left = lanes_to_leave(function, &farewell);
+
+		if (left)
+			WRITE_ONCE(function->recorded, function->recorded & ~left);
+		lanes |= left;
+	}
+	/* Its last record comes before OFF. */
+	kick_all_cpus_sync();
+	for_each_lane(lane, lanes) {
+		farewell.recording = recordings[lane];
+		announce_leavers(&farewell);
+	}
+	for_each_function(function) {
+		u8 left = lanes_to_leave(function, &farewell);
+
+		if (!left)
+			continue;
+		function->parting &= ~left;
+		WRITE_ONCE(function->leaving, function->leaving & ~left);
+		set_lane(function);
 	}
 }
 
-/* Under xtrace_mutex: after functions have been patched, and before any are restored. */
-void routes_update(void)
+/*
+ * After functions have been patched, and before any are restored.
+ *
+ * A TAIL record promises its callee's ENTRY. So a function that leaves a running recording goes
+ * on being logged, while jumps to it are hooked, until a grace period has kept all those
+ * promises. Returns whether any function needs one.
+ */
+bool routes_update(void)
 {
 	struct demand demand = find_demand();
 	struct function *function;
-	unsigned int losers = 0;
+	bool any_gone = false;
 
 	lockdep_assert_held(&xtrace_mutex);
-
 	announce_newcomers(&demand);
+	any_leaving = false;
 	for_each_function(function) {
 		u8 lanes;
 
@@ -163,9 +191,37 @@ void routes_update(void)
 		lanes = lanes_wanting(function, &demand);
 		WRITE_ONCE(function->leaving, function->recorded & ~lanes & demand.running);
 		WRITE_ONCE(function->recorded, lanes | function->leaving);
+		function->parting &= function->leaving;
 		set_lane(function);
-		losers |= function->leaving;
+		if (function->leaving && function->object->gone)
+			any_gone = true;
+		else if (function->leaving)
+			any_leaving = true;
 	}
-	if (losers)
-		see_off(losers);
+	if (any_gone)
+		see_off(false);
+	return any_leaving;
+}
+
+/* Before a grace period: chooses what routes_see_off() ends after it. */
+void routes_expire(void)
+{
+	struct function *function;
+
+	lockdep_assert_held(&xtrace_mutex);
+	any_parting = any_leaving;
+	if (!any_parting)
+		return;
+	for_each_function(function)
+		function->parting = function->leaving;
+	any_leaving = false;
+}
+
+/* Returns whether there may be functions to restore now. */
+bool routes_see_off(void)
+{
+	lockdep_assert_held(&xtrace_mutex);
+	if (any_parting)
+		see_off(true);
+	return any_parting;
 }

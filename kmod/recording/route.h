@@ -2,6 +2,10 @@
 #ifndef XTRACE_RECORDING_ROUTE_H
 #define XTRACE_RECORDING_ROUTE_H
 
-void routes_update(void);
+#include <linux/types.h>
+
+bool routes_update(void);
+void routes_expire(void);
+bool routes_see_off(void);
 
 #endif

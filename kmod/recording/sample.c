@@ -2,16 +2,14 @@
 /* The rings are being written meanwhile. A torn record skews the estimate, and does no more. */
 #include <linux/hash.h>
 #include <linux/sort.h>
+#include <linux/time64.h>
 
 #include "recording/sample.h"
-#include "sled/catalog.h"
 
 #define MAX_CHUNKS	8
 #define MAX_DEPTH	32
 #define MAX_PROBES	16
 
-/* A return hook costs about as much as this many records of the slow path. */
-#define HOOK_RATIO	3
 
 /* The records that are read stand for this many times as many, over SCALE_ONE. */
 #define SCALE_ONE	16
@@ -31,16 +29,15 @@ static struct sampled_function *find(struct sample *sample, u32 id)
 	return NULL;
 }
 
-static u64 price_of(const struct sample *sample, u32 id, unsigned int kind)
+/* Returns the function's entry, unless there is no room for one. */
+struct sampled_function *sample_add(struct sample *sample, u32 id, u64 cost)
 {
-	const struct function *function = catalog_function(id);
+	struct sampled_function *function = find(sample, id);
 
-	if (kind == XTRACE_KIND_TAIL_HOOKED)
-		return HOOK_RATIO * sample->slow_price;
-	if (function && (xtrace_lanes[id] == LANE_GENERAL ||
-			 (kind == XTRACE_KIND_ENTRY && READ_ONCE(function->shared))))
-		return sample->slow_price;
-	return sample->fast_price;
+	sample->cost += cost;
+	if (function)
+		function->cost += cost;
+	return function;
 }
 
 static void sample_records(struct sample *sample, const struct xtrace_record *record,
@@ -48,22 +45,23 @@ static void sample_records(struct sample *sample, const struct xtrace_record *re
 {
 	const struct xtrace_record *open[MAX_DEPTH];
 	unsigned int depth = 0;
+	u64 price = 0;
 
 	for (; record < end; record += record_slots(record)) {
 		u32 tag = READ_ONCE(record->tag), kind = tag >> XTRACE_KIND_SHIFT;
 		struct sampled_function *function;
-		u64 cost;
 
+		if (kind == XTRACE_KIND_COST)
+			price = ((record->value & XTRACE_COST_MAX) +
+				 (record->value >> XTRACE_COST_SHIFT)) * PSEC_PER_NSEC;
 		if (kind >= XTRACE_KIND_SIZED)
 			continue;
-		cost = price_of(sample, tag & XTRACE_ID_MASK, kind) * scale / SCALE_ONE;
-		sample->cost += cost;
-		function = find(sample, tag & XTRACE_ID_MASK);
-		if (function)
-			function->cost += cost;
+		if (kind == XTRACE_KIND_ENTRY)
+			price += sample->call_price;
+		function = sample_add(sample, tag & XTRACE_ID_MASK, price * scale / SCALE_ONE);
+		price = 0;
 		if (function && kind == XTRACE_KIND_TAIL)
-			function->exposure +=
-				(HOOK_RATIO + 1) * scale * sample->slow_price / SCALE_ONE;
+			function->exposure += sample->hook_price * scale / SCALE_ONE;
 
 		if (kind == XTRACE_KIND_ENTRY && depth < MAX_DEPTH)
 			open[depth++] = record;
@@ -121,7 +119,7 @@ void sample_ring(struct sample *sample, const struct ring *ring, struct sample_p
 
 	/* A record that finds the ring full has been through the slow path. */
 	if (sample)
-		sample->cost += (lost - place->lost) * sample->slow_price;
+		sample->cost += (lost - place->lost) * sample->loss_price;
 
 	place->chunk = end - 1;
 	place->lost = lost;

@@ -17,7 +17,9 @@ struct sampled_function {
 };
 
 struct sample {
-	u32 fast_price, slow_price;	/* of a record */
+	u64 call_price;		/* by the usual way */
+	u64 hook_price;		/* what a return hook adds to that */
+	u64 loss_price;		/* of a record that is dropped */
 	u64 cost;
 	struct sampled_function functions[1 << SAMPLE_BITS];	/* a hash table, until ranked */
 };
@@ -28,6 +30,7 @@ struct sample_place {
 	unsigned int slots;
 };
 
+struct sampled_function *sample_add(struct sample *sample, u32 id, u64 cost);
 void sample_ring(struct sample *sample, const struct ring *ring, struct sample_place *place);
 unsigned int sample_rank(struct sample *sample);
 

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/slab.h>
 
+#include "arch/x86/stub.h"
 #include "recording/route.h"
 #include "recording/rule.h"
 #include "recording/selection.h"
+#include "recording/settle.h"
 #include "sled/catalog.h"
 #include "sled/patch.h"
 #include "sled/refusal.h"
@@ -119,7 +121,7 @@ static int patch_choices(const struct request *request, struct xtrace_reason *wh
 			function->selected = undo[i].selected;
 			function->dropped = undo[i].dropped;
 		}
-		patch_remove();
+		settle_wait_on_return(selections_shrink());
 	}
 	kvfree(undo);
 	return err;
@@ -153,26 +155,23 @@ int selection_enable(struct request *request, struct xtrace_reason *why)
 	return 0;
 }
 
-/* After functions have ceased to be wanted. */
-void selections_shrink(void)
+/* After functions have ceased to be wanted. Returns the ticket for what is left to do, or 0. */
+u64 selections_shrink(void)
 {
-	routes_update();
+	bool any_leaving = routes_update();
+
 	patch_remove();
+	return any_leaving || stubs_are_retired() ? settle_request() : 0;
 }
 
-static void deselect(struct function *function, unsigned int selection)
-{
-	function->selected &= ~BIT(selection);
-}
-
-void selection_clear(unsigned int selection)
+u64 selection_clear(unsigned int selection)
 {
 	struct function *function;
 
 	rules_clear(selection);
 	for_each_function(function)
-		deselect(function, selection);
-	selections_shrink();
+		function->selected &= ~BIT(selection);
+	return selections_shrink();
 }
 
 int selection_disable(struct request *request, struct xtrace_reason *why)
@@ -181,7 +180,7 @@ int selection_disable(struct request *request, struct xtrace_reason *why)
 	int err;
 
 	if (request->all) {
-		selection_clear(selection);
+		settle_wait_on_return(selection_clear(selection));
 		return 0;
 	}
 
@@ -194,8 +193,8 @@ int selection_disable(struct request *request, struct xtrace_reason *why)
 
 	rules_take_back(selection, &request->rules);
 	for (i = 0; i < request->nr_choices; i++)
-		deselect(catalog_function(request->choices[i].id), selection);
-	selections_shrink();
+		catalog_function(request->choices[i].id)->selected &= ~BIT(selection);
+	settle_wait_on_return(selections_shrink());
 	return 0;
 }
 

@@ -17,8 +17,8 @@ struct request {
 /* All under xtrace_mutex. */
 int selection_enable(struct request *request, struct xtrace_reason *why);
 int selection_disable(struct request *request, struct xtrace_reason *why);
-void selection_clear(unsigned int selection);
+u64 selection_clear(unsigned int selection);
 void selection_forget(unsigned int lane);
-void selections_shrink(void);
+u64 selections_shrink(void);
 
 #endif

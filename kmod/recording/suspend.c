@@ -3,7 +3,6 @@
  * Nothing is recorded while the machine suspends or hibernates. The calls that put it
  * to sleep never return, and a hook left on one would be taken for its caller's.
  */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/suspend.h>
 
@@ -17,24 +16,15 @@ static void pause_recordings(void)
 
 	watch_set_paused(true);
 	for_each_recording(recording)
-		recording->paused_at = recording_now(recording);
+		clock_pause(recording);
 }
 
-/* Many CPUs start their TSC again from 0. */
 static void resume_recordings(void)
 {
 	struct recording *recording;
 
-	for_each_recording(recording) {
-		u64 latest = max(recording->paused_at, recording->info.start_time);
-
-		if (recording_state(recording) != XTRACE_STATE_RUNNING ||
-		    recording_now(recording) >= latest)
-			continue;
-		pr_notice("recording %u stops: its clock was reset; --clock mono outlasts a suspend\n",
-			  recording->info.id);
-		recording_halt(recording);
-	}
+	for_each_recording(recording)
+		clock_resume(recording);
 	watch_set_paused(false);
 }
 

@@ -118,6 +118,30 @@ static void on_cgroup(void *data, struct cgroup *cgroup, const char *path, struc
 		schedule_work(&refresh_work);
 }
 
+static void on_cgroup_rmdir(void *data, struct cgroup *cgroup, const char *path)
+{
+	struct recording *recording;
+	struct writer writer;
+
+	if (writer_begin(&writer)) {
+		for_each_recording(recording)
+			filter_rmdir(&recording->filter, cgroup, path);
+		writer_end(&writer);
+	}
+}
+
+static void on_cgroup_mkdir(void *data, struct cgroup *cgroup, const char *path)
+{
+	struct recording *recording;
+	struct writer writer;
+
+	if (writer_begin(&writer)) {
+		for_each_recording(recording)
+			filter_mkdir(&recording->filter, cgroup, path);
+		writer_end(&writer);
+	}
+}
+
 static void log_interrupt(unsigned int kind, unsigned int detail, u32 number)
 {
 	struct writer writer;
@@ -180,6 +204,8 @@ static struct probe probes[] = {
 	PROBE(sched_process_exec, on_exec, false),
 	PROBE(task_rename, on_rename, false),
 	PROBE(cgroup_attach_task, on_cgroup, true),
+	PROBE(cgroup_mkdir, on_cgroup_mkdir, true),
+	PROBE(cgroup_rmdir, on_cgroup_rmdir, true),
 	PROBE(irq_handler_exit, on_irq_exit, false),
 	PROBE(irq_handler_entry, on_irq_entry, false),
 	PROBE(softirq_exit, on_softirq_exit, false),

@@ -8,6 +8,7 @@
 
 #include "recording/hook.h"
 #include "recording/log.h"
+#include "recording/wakeup.h"
 #include "recording/watch.h"
 
 DEFINE_PER_CPU(struct cpu_state, xtrace_cpu_state);
@@ -18,10 +19,13 @@ static unsigned long live_lanes __read_mostly;
 static bool paused __read_mostly;
 static u32 key_factors[2] __ro_after_init;
 
-/* Each step can be undone, so tasks stay apart, but only by one who knows the odd factors. */
+/*
+ * A keyed, invertible hash of the number of the task's stack, which exec does not change.
+ * Stacks are aligned to their size, so 32 bits tell all apart that lie within 64 TiB.
+ */
 static u32 key_of(const struct task_struct *task)
 {
-	u32 key = (unsigned long)task / L1_CACHE_BYTES * key_factors[0];
+	u32 key = (unsigned long)task->stack / THREAD_SIZE * key_factors[0];
 
 	key = (key ^ key >> 16) * key_factors[1];
 	return key ^ key >> 16 ?: 1;
@@ -44,29 +48,17 @@ static void describe(const struct recording *recording, struct task_struct *task
 	strscpy_pad(described->name, name, sizeof(described->name));
 }
 
-/*
- * A buffer's @watched is twice the time for which it has watched tasks that were not
- * idle. While it does, it is odd, and lacks the time now: one word, to be read from afar.
- */
-u64 watch_time(const struct buffer *buffer, u64 now)
-{
-	u64 watched = READ_ONCE(buffer->watched);
-
-	return (watched & 1 ? watched + 2 * now : watched) / 2;
-}
-
-static void count_time(struct buffer *buffer, bool counting, u64 now)
-{
-	WRITE_ONCE(buffer->watched, 2 * watch_time(buffer, now) + (counting ? 1 - 2 * now : 0));
-}
-
 void watch_update_modes(struct cpu_state *state)
 {
-	u64 modes = state->eligible | state->watched ? lane_mode(LANE_GENERAL, MODE_SLOW) : 0;
 	unsigned int lane;
+	u64 modes = 0;
 
+	if (state->eligible | state->watched | state->census)
+		modes = lane_mode(LANE_GENERAL, MODE_SLOW);
 	for_each_lane(lane, state->watched)
-		modes |= lane_mode(lane, recordings[lane]->mode);
+		modes |= lane_mode(lane, READ_ONCE(recordings[lane]->mode));
+	for_each_lane(lane, state->census & ~state->watched)
+		modes |= lane_mode(lane, MODE_SLOW);
 	state->modes = modes;
 }
 
@@ -81,7 +73,7 @@ void watch_begin(struct writer *writer, struct recording *recording)
 	describe(recording, state->task, state->task->comm, &task);
 	log_sized(&buffer->ring, sized_tag(XTRACE_KIND_TASK, 0, sizeof(task)), 0, now, &task);
 	buffer->ring.task = task;
-	count_time(buffer, !is_idle_task(state->task), now);
+	stopwatch_set(&buffer->watched, !is_idle_task(state->task), now);
 	WRITE_ONCE(state->watched, state->watched | BIT(recording->lane));
 }
 
@@ -93,7 +85,7 @@ void watch_end(struct writer *writer, struct recording *recording, unsigned int 
 
 	WRITE_ONCE(state->watched, state->watched & ~BIT(recording->lane));
 	now = recording_now(recording);
-	count_time(buffer, false, now);
+	stopwatch_set(&buffer->watched, false, now);
 	if (test_bit(recording->lane, &live_lanes))
 		log_sized(&buffer->ring, sized_tag(XTRACE_KIND_LEAVE, how, 0), 0, now, NULL);
 	buffer->ring.task.key = 0;
@@ -119,7 +111,7 @@ static void watch_pass_on(struct writer *writer, struct recording *recording, un
 		memcpy(record + 2, &task, sizeof(task));
 	}
 	buffer->ring.task = task;
-	count_time(buffer, !is_idle_task(next), now);
+	stopwatch_set(&buffer->watched, !is_idle_task(next), now);
 }
 
 static bool is_eligible(const struct writer *writer, const struct recording *recording)
@@ -134,6 +126,15 @@ static unsigned int lanes_here(const struct writer *writer)
 	return writer->state->online && !READ_ONCE(paused) ? READ_ONCE(live_lanes) : 0;
 }
 
+static void count_busy(const struct writer *writer, struct recording *recording)
+{
+	struct buffer *buffer = buffer_of(recording, writer->cpu);
+
+	if (buffer)
+		stopwatch_set(&buffer->busy, !is_idle_task(writer->state->task),
+			      recording_now(recording));
+}
+
 /* @how is XTRACE_LEAVE_UNWATCHED unless the task has changed. */
 static void judge_task(struct writer *writer, unsigned int how)
 {
@@ -143,12 +144,17 @@ static void judge_task(struct writer *writer, unsigned int how)
 	for_each_lane(lane, lanes_here(writer)) {
 		struct recording *recording = recordings[lane];
 
+		if (recording->info.max_overhead)
+			count_busy(writer, recording);
 		if (!is_eligible(writer, recording))
 			continue;
 		eligible |= BIT(lane);
 		if (!recording->filter.has_under || hook_is_under(state->task, recording))
 			wanted |= BIT(lane);
 	}
+	for_each_lane(lane, how == XTRACE_LEAVE_UNWATCHED ? 0 : wanted)
+		wakeup_repeat(recordings[lane], &buffer_of(recordings[lane], writer->cpu)->ring,
+			      key_of(state->task));
 	for_each_lane(lane, state->watched & ~wanted)
 		watch_end(writer, recordings[lane], how);
 	for_each_lane(lane, how == XTRACE_LEAVE_UNWATCHED ? 0 : state->watched)
@@ -156,6 +162,7 @@ static void judge_task(struct writer *writer, unsigned int how)
 	for_each_lane(lane, wanted & ~state->watched)
 		watch_begin(writer, recordings[lane]);
 	WRITE_ONCE(state->eligible, eligible);
+	state->census &= lanes_here(writer);
 	watch_update_modes(state);
 }
 
@@ -203,8 +210,7 @@ void watch_wake(struct writer *writer, struct task_struct *task, unsigned int by
 		if (recording->filter.has_under && llist_empty(&task->rethooks))
 			continue;
 		describe(recording, current, current->comm, &waker);
-		log_sized(&buffer->ring, sized_tag(XTRACE_KIND_WAKE, by, sizeof(waker)),
-			  key_of(task), recording_now(recording), &waker);
+		wakeup_log(recording, &buffer->ring, key_of(task), by, &waker);
 	}
 }
 

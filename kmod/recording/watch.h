@@ -9,7 +9,6 @@ void watch_set_live(unsigned int lane, bool live);
 void watch_set_paused(bool pause);
 void watch_set_online(bool online);
 void watch_refresh_all(void);
-u64 watch_time(const struct buffer *buffer, u64 now);
 
 void watch_switch(struct writer *writer, struct task_struct *next, unsigned int how);
 void watch_refresh(struct writer *writer);

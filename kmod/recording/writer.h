@@ -26,6 +26,7 @@ struct cpu_state {
 	u8 busy;		/* a bit for each level */
 	u8 eligible;		/* a bit for each lane whose filter @task passes */
 	u8 watched;		/* those of them that record it now */
+	u8 census;		/* lanes whose budget wants to see the events that they filter out */
 	bool online;
 	u64 modes;		/* for xtrace_modes, while no writer is busy */
 	struct task_struct *task;	/* changes shortly before "current" does */

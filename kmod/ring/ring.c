@@ -117,13 +117,13 @@ static void open_chunk(struct ring *ring, u64 sequence, u64 closed_cursor, u64 n
 		chunk->size = sizeof(*chunk);
 }
 
-static void add_loss(struct ring *ring)
+static void count_in(u64 *counter)
 {
-	u64 lost;
+	u64 count;
 
 	do
-		lost = READ_ONCE(ring->shared->lost);
-	while (cmpxchg_local(&ring->shared->lost, lost, lost + 1) != lost);
+		count = READ_ONCE(*counter);
+	while (cmpxchg_local(counter, count, count + 1) != count);
 }
 
 /* Returns @slots adjacent slots, or NULL, having counted the loss. */
@@ -159,7 +159,7 @@ struct xtrace_record *ring_reserve(struct ring *ring, unsigned int slots, u64 no
 		/* The hold that make_room() met may be one that came with the closing. */
 		smp_rmb();
 		if (!READ_ONCE(ring->policy->closed))
-			add_loss(ring);
+			count_in(&ring->shared->lost);
 		return NULL;
 	}
 }
@@ -179,8 +179,14 @@ static u64 close_current_chunk(struct ring *ring)
 /* For an event that could not be made into a record. Losses fall between chunks. */
 void ring_count_loss(struct ring *ring)
 {
-	add_loss(ring);
+	count_in(&ring->shared->lost);
+	count_in(&ring->shared->missed);
 	close_current_chunk(ring);
+}
+
+void ring_count_unhooked(struct ring *ring)
+{
+	count_in(&ring->shared->unhooked);
 }
 
 /* Publishes all that has been written, unless it has interrupted a writer. */

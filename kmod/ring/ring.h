@@ -45,6 +45,7 @@ bool ring_wants_reader(const struct ring *ring);
 /* For a writer on the ring's CPU, with interrupts off and WRITING_BIAS added. */
 struct xtrace_record *ring_reserve(struct ring *ring, unsigned int slots, u64 now);
 void ring_count_loss(struct ring *ring);
+void ring_count_unhooked(struct ring *ring);
 bool ring_flush(struct ring *ring);
 void ring_reset(struct ring *ring);
 

@@ -24,9 +24,42 @@ static void shared_entry(unsigned long ip, unsigned long parent_ip, struct ftrac
 	if (function && !READ_ONCE(function->shared))
 		WRITE_ONCE(function->shared, true);
 	if (lane_is_open(id))
-		xtrace_slow_path(TAG(XTRACE_KIND_ENTRY) | id, ftrace_argument_regs(regs));
+		xtrace_slow_path(TAG(XTRACE_KIND_ENTRY) | TAG_SHARED | id,
+				 ftrace_argument_regs(regs));
+	else
+		this_cpu_add(xtrace_filtered[READ_ONCE(xtrace_lanes[id])], SHARED_WEIGHT);
 }
 NOKPROBE_SYMBOL(shared_entry);
+
+/* The list function tests every registered ops for the site. The last in the list is a stub. */
+static u64 time_list(unsigned long ip, struct pt_regs *regs)
+{
+	struct ftrace_ops __rcu **list = kernel_object(ftrace_ops_list);
+	u64 before = ktime_get_mono_fast_ns(), start = ktime_get_mono_fast_ns();
+	struct ftrace_ops *ops = rcu_dereference_raw(*list);
+
+	for (; rcu_access_pointer(ops->next); ops = rcu_dereference_raw(ops->next))
+		kernel_call(ftrace_ops_test)(ops, ip, regs);
+	return max_t(s64, ktime_get_mono_fast_ns() - start - (start - before), 1);
+}
+
+/*
+ * The nanoseconds that sharing its site adds to an entry of @function. Neighbours come and go,
+ * so it is measured anew each second. For a caller with interrupts off, which keeps each ops alive.
+ */
+u32 entry_shared_cost(struct function *function, struct pt_regs *regs)
+{
+	u8 second = jiffies / HZ;
+	u64 cold, warm;
+
+	if (!READ_ONCE(function->list_ns) || READ_ONCE(function->list_timed) != second) {
+		cold = time_list(function->entry, regs);
+		warm = time_list(function->entry, regs);
+		WRITE_ONCE(function->list_ns, min3(cold, warm, (u64)U16_MAX));
+		WRITE_ONCE(function->list_timed, second);
+	}
+	return READ_ONCE(function->list_ns);
+}
 
 /* Without FTRACE_OPS_FL_ALLOC_TRAMP, ftrace neither rewrites the trampoline nor frees it. */
 static struct ftrace_ops entry_ops = {
@@ -98,7 +131,7 @@ int entries_attach(void)
 		return 0;
 	err = change_filter(true, count);
 	if (!err && !nr_attached)
-		err = register_ftrace_function(&entry_ops);
+		err = pin_register(&entry_ops);
 	if (err)
 		return err;
 	note_changes(true);

@@ -51,6 +51,7 @@ struct function {
 	u8 under;
 	u8 triggers;
 	u8 selected;
+	u8 parting;		/* has been leaving since before the present grace period */
 	u8 dropped;		/* to keep a budget */
 	u8 seen;		/* has ever logged it */
 
@@ -76,6 +77,8 @@ struct function {
 	bool hooked;		/* it has none, and is closed by a return hook */
 	bool attached;		/* its fentry site is in our ftrace filter */
 	bool shared;		/* since then, a call has found another user of ftrace there */
+	u8 list_timed;		/* the second in which @list_ns was measured */
+	u16 list_ns;		/* what ftrace's list function adds to such a call */
 	u16 nr_sites;
 	struct site *sites;
 
@@ -110,9 +113,17 @@ static inline const char *next_name(const char *name)
 	return name + strlen(name) + 1;
 }
 
+/* One that is leaving is still recorded, and so stays patched. */
 static inline bool function_is_wanted(const struct function *function)
 {
-	return (function->selected & ~function->dropped) && !function->object->gone;
+	return ((function->selected & ~function->dropped) || function->recorded) &&
+	       !function->object->gone;
+}
+
+/* A trigger and --under need to see the end of the call itself, whatever it jumps to. */
+static inline bool is_hooked_at_entry(const struct function *function, unsigned int lane)
+{
+	return function->hooked || ((function->under | function->triggers) & BIT(lane));
 }
 
 static inline bool function_uses_sleds(const struct function *function)

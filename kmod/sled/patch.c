@@ -235,8 +235,8 @@ void patch_exit(void)
 		msleep(MSEC_PER_SEC);
 		mutex_lock(&xtrace_mutex);
 	}
-	stubs_quiesce();
 	mutex_unlock(&xtrace_mutex);
+	stubs_quiesce();
 	pin_exit();
 	entries_exit();
 }

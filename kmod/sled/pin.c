@@ -26,12 +26,30 @@ void pin_module(void)
 		atomic_set(&pinned, 0);
 }
 
-/* Returns false if ftrace may still call @ops, which must then be left as it is. */
+/* With a trampoline named, ftrace allocates none, which only a grace period could free. */
+int pin_register(struct ftrace_ops *ops)
+{
+	if (!ops->trampoline)
+		ops->trampoline = kernel_address(ftrace_caller);
+	return register_ftrace_function(ops);
+}
+
+/*
+ * Returns false if ftrace may go on calling @ops. Else calls that are under way may still
+ * use it and its filter, until stubs_quiesce().
+ *
+ * For an ops in a module, ftrace would wait for those itself, under ftrace_lock, which every
+ * modprobe needs. It does not wait for one that it takes to be static.
+ */
 bool pin_unregister(struct ftrace_ops *ops)
 {
-	int err = unregister_ftrace_function(ops);
+	int err;
 
 	lockdep_assert_held(&xtrace_mutex);
+	mutex_lock(kernel_object(ftrace_lock));
+	ops->flags &= ~FTRACE_OPS_FL_DYNAMIC;
+	mutex_unlock(kernel_object(ftrace_lock));
+	err = unregister_ftrace_function(ops);
 
 	if (err && !held_by_ftrace) {
 		pr_err("ftrace cannot let go (%pe), so the module must stay until a reboot\n",
@@ -74,10 +92,13 @@ static void kprobe_changes(unsigned long ip, unsigned long parent_ip, struct ftr
 		schedule_work(&review_work);
 }
 
-/* Being permanent, it also keeps the ftrace_enabled sysctl from silencing our entries. */
+/*
+ * Being permanent, it also keeps the ftrace_enabled sysctl from silencing our entries. The RCU
+ * flag keeps it behind the list function, which tests its filter, even as the only ops left.
+ */
 static struct ftrace_ops watcher = {
 	.func = kprobe_changes,
-	.flags = FTRACE_OPS_FL_PERMANENT,
+	.flags = FTRACE_OPS_FL_PERMANENT | FTRACE_OPS_FL_RCU,
 };
 
 /* Before anything is patched. */
@@ -92,7 +113,7 @@ int pin_watch(void)
 	if (watching)
 		return 0;
 	err = ftrace_set_filter_ips(&watcher, sites, ARRAY_SIZE(sites), 0, 1) ?:
-	      register_ftrace_function(&watcher);
+	      pin_register(&watcher);
 	watching = !err;
 	return err;
 }

@@ -7,6 +7,7 @@
 int pin_watch(void);
 void pin_unwatch(void);
 void pin_module(void);
+int pin_register(struct ftrace_ops *ops);
 bool pin_unregister(struct ftrace_ops *ops);
 bool pin_is_permanent(void);
 void pin_flush(void);

@@ -32,6 +32,30 @@ static bool add_cold_part(struct plan *plan, const struct cold_part *cold)
 	return true;
 }
 
+static bool add_label(struct plan *plan, unsigned long address)
+{
+	if (plan->nr_labels == PLAN_MAX_LABELS)
+		return false;
+	plan->labels[plan->nr_labels++] = address;
+	return true;
+}
+
+/*
+ * Without retpolines, a conditional indirect jump becomes "jncc 1f; jmp *%r11; int3; 1:".
+ * A no-op at that label looks like the padding of a site.
+ */
+static bool a_site_covers_a_label(const struct plan *plan)
+{
+	const struct site *site;
+	unsigned int i;
+
+	for (site = plan->sites; site < plan->sites + plan->nr_sites; site++)
+		for (i = 0; i < plan->nr_labels; i++)
+			if (site_covers(site, plan->labels[i]))
+				return true;
+	return false;
+}
+
 /* The function that a jump to @target calls, if it is a call. */
 static const struct function *callee_at(unsigned long target)
 {
@@ -85,10 +109,10 @@ static bool take_branch(struct plan *plan, const struct branch *branch)
 		return true;
 
 	if (span_has(&function->text, branch->target) && branch->target > function->entry)
-		return true;
+		return add_label(plan, branch->target);
 	cold = object_cold_part_at(function->object, branch->target);
 	if (cold)
-		return add_cold_part(plan, cold);
+		return add_cold_part(plan, cold) && add_label(plan, branch->target);
 
 	switch (frame_at(branch->address, function->object->module)) {
 	case FRAME_UNKNOWN:
@@ -133,11 +157,14 @@ static bool sweep(struct plan *plan, const struct span *text)
 static bool plan_stock(struct plan *plan)
 {
 	const struct function *function = plan->function;
+	struct module *mod = function->object->module;
 	unsigned int i;
 
+	/* Its jumps are relocated whenever a module that it patches comes or goes. */
+	if (mod && is_livepatch_module(mod))
+		return false;
 	/* The kernel would write over our jump when the static call changes. */
-	if (function->has_static_tail ||
-	    frame_at(function->entry, function->object->module) != FRAME_EMPTY)
+	if (function->has_static_tail || frame_at(function->entry, mod) != FRAME_EMPTY)
 		return false;
 
 	if (function->cold && !needs_whole_sweep(function) && !add_cold_part(plan, function->cold))
@@ -147,7 +174,7 @@ static bool plan_stock(struct plan *plan)
 	for (i = 0; i < plan->nr_cold_parts; i++)
 		if (!sweep(plan, &plan->cold_parts[i]->text))
 			return false;
-	return true;
+	return !a_site_covers_a_label(plan);
 }
 
 /* A tail sled is followed by the jump, which stays as it is. */
@@ -206,5 +233,6 @@ bool plan_function(struct plan *plan, const struct function *function)
 	plan->function = function;
 	plan->nr_cold_parts = 0;
 	plan->nr_sites = 0;
+	plan->nr_labels = 0;
 	return function->nr_sleds ? plan_xray(plan) : plan_stock(plan);
 }

@@ -5,14 +5,16 @@
 #include "sled/function.h"
 
 #define PLAN_MAX_SITES		1024	/* x64_sys_call() has an exit for each system call */
+#define PLAN_MAX_LABELS		2048
 #define PLAN_MAX_COLD_PARTS	4
 
 /* The sites that, between them, see every way out of a function. */
 struct plan {
 	const struct function *function;
-	unsigned int nr_cold_parts, nr_sites;
+	unsigned int nr_cold_parts, nr_sites, nr_labels;
 	const struct cold_part *cold_parts[PLAN_MAX_COLD_PARTS];
 	struct site sites[PLAN_MAX_SITES];
+	unsigned long labels[PLAN_MAX_LABELS];	/* where its decoded branches lead */
 };
 
 bool plan_function(struct plan *plan, const struct function *function);

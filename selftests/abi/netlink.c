@@ -96,7 +96,7 @@ TEST_F(family, one_bad_choice_refuses_all)
 		{ .id = leaf, .capture.words = XTRACE_MAX_WORDS + 1 },
 		{ .id = leaf, .capture.result_words = 255 },
 		{ .id = leaf, .capture = { .words = XTRACE_MAX_WORDS, .strings = 0xffff } },
-		{ .id = leaf, .capture.reserved = 1 },
+		{ .id = leaf, .capture.length = 1 },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {

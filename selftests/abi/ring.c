@@ -83,7 +83,7 @@ static void check_record(struct __test_metadata *_metadata, FIXTURE_DATA(ring) *
 		ASSERT_TRUE(self->argument < 0 || !argument || argument == self->argument + 1);
 		self->argument = argument;
 	} else {
-		ASSERT_LE(kind, XTRACE_KIND_RESULT);
+		ASSERT_LE(kind, XTRACE_KIND_WOKEN);
 	}
 }
 

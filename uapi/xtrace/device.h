@@ -51,7 +51,7 @@ struct xtrace_config {
 	__u64 cpus;		/* address of a CPU bitmap of @cpus_size bytes; none means all */
 	__u32 nr_pids;
 	__u32 cpus_size;
-	__s32 cgroup_fd;	/* a cgroup2 directory: its tasks and its descendants' */
+	__s32 cgroup_fd;	/* a cgroup2 directory, or the next one of that path, and below */
 	__u32 max_overhead;	/* parts in a million of the watched tasks' time; 0 for no limit */
 	__u32 max_triggers;	/* stop after this many have fired; 0 means 1 */
 	__u32 reserved[7];
@@ -74,10 +74,16 @@ struct xtrace_info {
 	__u64 start_time;	/* the clock at START, or 0 */
 	__u64 stop_time;	/* the clock when it stopped, or 0 */
 	__u64 start_realtime;	/* CLOCK_REALTIME at START, in nanoseconds */
-	__u32 call_cost_ps;	/* picoseconds that tracing adds to a call, measured at CREATE */
+	__u32 call_cost_ps;	/* picoseconds that the fastest way adds to a call, at CREATE */
 	__u32 inner_cost_ps;	/* the part of that which falls between the call's own two times */
 	__u32 max_overhead;
-	__u32 reserved[5];
+	__u32 reserved;
+	__u64 realtime;		/* CLOCK_REALTIME at @stop_time, or if that is 0 at @now */
+	/*
+	 * The clock when the TSC was found unstable or reset, or 0. From then on its ticks
+	 * are worked out from the monotonic clock.
+	 */
+	__u64 clock_replaced;
 };
 
 struct xtrace_reason {
@@ -151,6 +157,8 @@ struct xtrace_ring {
 	__u64 lost;		/* records dropped; overwritten ones do not count */
 	__u32 nr_chunks;	/* a power of two; small on a CPU that is filtered out */
 	__u32 cpu;
+	__u64 missed;		/* those of @lost that a larger ring would not have saved */
+	__u64 unhooked;		/* calls that needed a return hook, and found none */
 };
 
 struct xtrace_reader {

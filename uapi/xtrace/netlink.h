@@ -102,7 +102,7 @@ struct xtrace_capture {
 	__u8 words;		/* of arguments */
 	__u8 result_words;	/* read from where the first result register points */
 	__u8 result_string;	/* 1 if that register points to a string */
-	__u8 reserved;
+	__u8 length;		/* 0, or 1 + the word whose low half bounds the first string */
 };
 
 /* Watch a task only while it is inside such a function. Not after START. */
@@ -155,6 +155,7 @@ enum xtrace_owner_attribute {
 	XTRACE_OWNER_A_DROPPED,		/* u32: functions given up to keep max_overhead */
 	XTRACE_OWNER_A_BUFFER_SIZE,	/* u64 */
 	XTRACE_OWNER_A_LOST,		/* u64 */
+	XTRACE_OWNER_A_TARGET_GONE,	/* flag: its processes have ended, or its cgroup is removed */
 	__XTRACE_OWNER_A_MAX
 };
 

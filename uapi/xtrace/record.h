@@ -50,6 +50,11 @@
 #define XTRACE_KIND_RETURN	4
 /* Its end will not be seen: it is incomplete, as are those that reached it by TAIL. */
 #define XTRACE_KIND_ABANDON	5
+/*
+ * The innermost call with this frame, if there is one, has jumped to the function whose
+ * ENTRY comes next. Each of the two has an EXIT of its own. The id is that function's.
+ */
+#define XTRACE_KIND_JUMPED	6
 
 #define XTRACE_KIND_SIZED	16
 
@@ -126,6 +131,21 @@
  */
 #define XTRACE_KIND_TRIGGER	26
 
+/*
+ * The call's record that comes next, in the same chunk, took a slower way than the one that
+ * xtrace_info.call_cost_ps is for. Value: the nanoseconds that this added before the record's
+ * time in its low half, and after that time in its high half.
+ */
+#define XTRACE_KIND_COST	27
+#define XTRACE_COST_SHIFT	16
+#define XTRACE_COST_MAX		0xffff
+
+/*
+ * Repeats a WAKE that another CPU's ring has dropped or may overwrite, just before its task
+ * runs. Value and detail are the WAKE's. Payload: struct xtrace_wakeup.
+ */
+#define XTRACE_KIND_WOKEN	28
+
 #ifndef __ASSEMBLY__
 #include <linux/types.h>
 
@@ -143,6 +163,13 @@ struct xtrace_task {
 	__u32 tid;
 	__u32 pid;
 	char name[16];
+};
+
+struct xtrace_wakeup {
+	struct xtrace_task waker;
+	__u64 time;
+	__u32 cpu;
+	__u32 reserved;
 };
 
 /*

@@ -3,6 +3,7 @@
 #include <asm/tsc.h>
 #include <probe/cpu_features.h>
 
+#include "compat/kernel.h"
 #include "arch/x86/cpu.h"
 #include "arch/x86/lanes.h"
 
@@ -31,6 +32,14 @@ static int check_clock(enum xtrace_clock clock, struct xtrace_reason *why)
 	return 0;
 }
 
+/* Under a paravirtual scheduler clock, neither of the kernel's two verdicts implies the other. */
+enum clock_trust clock_trust(void)
+{
+	if (check_tsc_unstable())
+		return CLOCK_UNSTABLE;
+	return kernel_call(sched_clock_stable)() ? CLOCK_TRUSTED : CLOCK_DOUBTED;
+}
+
 /* Checks that this machine has @clock, or replaces XTRACE_CLOCK_DEFAULT by one that it has. */
 int clock_choose(u32 *clock, struct xtrace_reason *why)
 {
@@ -41,7 +50,9 @@ int clock_choose(u32 *clock, struct xtrace_reason *why)
 	if (*clock != XTRACE_CLOCK_DEFAULT)
 		return check_clock(*clock, why);
 
-	*clock = check_clock(XTRACE_CLOCK_TSC, &ignored) ? XTRACE_CLOCK_MONO : XTRACE_CLOCK_TSC;
+	*clock = XTRACE_CLOCK_MONO;
+	if (clock_trust() == CLOCK_TRUSTED && !check_clock(XTRACE_CLOCK_TSC, &ignored))
+		*clock = XTRACE_CLOCK_TSC;
 	return 0;
 }
 

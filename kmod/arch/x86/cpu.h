@@ -18,6 +18,14 @@
 	X(x86_platform_ipi)		\
 	X(thermal_apic)
 
+/* What the kernel thinks of the TSC, from worst to best. */
+enum clock_trust {
+	CLOCK_UNSTABLE,
+	CLOCK_DOUBTED,	/* it does not take it to agree between CPUs */
+	CLOCK_TRUSTED,
+};
+
+enum clock_trust clock_trust(void);
 int clock_choose(u32 *clock, struct xtrace_reason *why);
 u64 clock_hz(enum xtrace_clock clock);
 unsigned int clock_mode(enum xtrace_clock clock);

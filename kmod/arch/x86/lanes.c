@@ -41,6 +41,7 @@ static_assert(sizeof(struct pt_regs) == 21 * sizeof(long));
 DEFINE_PER_CPU_ALIGNED(u64, xtrace_cursors[NR_LANES]);
 DEFINE_PER_CPU_ALIGNED(void *, xtrace_bases[NR_LANES]);
 DEFINE_PER_CPU(u64, xtrace_modes);
+DEFINE_PER_CPU_ALIGNED(u64, xtrace_filtered[NR_LANES]);
 
 u8 xtrace_lanes[NR_IDS] __aligned(SMP_CACHE_BYTES);
 u8 *xtrace_directory[DIRECTORY_SIZE] __aligned(SMP_CACHE_BYTES);
@@ -99,8 +100,10 @@ int __init lanes_init(void)
 
 	memset_p((void **)xtrace_directory, empty_leaf, DIRECTORY_SIZE);
 	xtrace_lanes[ID_UNKNOWN] = LANE_GENERAL;
-	if (lanes_add_entry((unsigned long)xtrace_specimen, ID_SPECIMEN)) {
-		vfree(empty_leaf);
+	if (lanes_add_entry((unsigned long)xtrace_specimen, ID_SPECIMEN) ||
+	    lanes_add_entry((unsigned long)xtrace_tail_specimen, ID_SPECIMEN) ||
+	    lanes_add_entry((unsigned long)xtrace_hooked_specimen, ID_SPECIMEN)) {
+		lanes_exit();
 		return -ENOMEM;
 	}
 	return 0;

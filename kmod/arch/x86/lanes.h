@@ -26,8 +26,9 @@
 #define ID_SPECIMEN	1
 
 #define TAG(kind)	((kind) << XTRACE_KIND_SHIFT)
-/* Two tags that only the slow path sees. */
+/* Tags that only the slow path sees. */
 #define TAG_INDIRECT	TAG(0x40)	/* with TAIL: the callee is an address, not an id */
+#define TAG_SHARED	TAG(0x80U)	/* with ENTRY: it came through ftrace's list function */
 #define TAG_RESCHEDULE	TAG(0x20)	/* no event: a preemption is due */
 
 /*
@@ -50,6 +51,9 @@
 #define DIRECTORY_SIZE	0x8000
 #define ENTRY_KEY	5
 
+/* An event that ftrace's list function brings counts as this many in xtrace_filtered. */
+#define SHARED_WEIGHT	32
+
 #define STUB_POOL_SIZE	(3 << 20)
 
 #ifndef __ASSEMBLY__
@@ -59,6 +63,7 @@
 DECLARE_PER_CPU(u64, xtrace_cursors[NR_LANES]);
 DECLARE_PER_CPU(void *, xtrace_bases[NR_LANES]);
 DECLARE_PER_CPU(u64, xtrace_modes);	/* a byte for each lane */
+DECLARE_PER_CPU(u64, xtrace_filtered[NR_LANES]);	/* events that found the lane off */
 
 extern u8 xtrace_lanes[NR_IDS];
 extern u8 *xtrace_directory[DIRECTORY_SIZE];
@@ -71,8 +76,10 @@ void xtrace_tail(void);
 void xtrace_indirect_tail(void);
 void xtrace_stubs(void);
 
-/* Empty functions, one traced as ID_SPECIMEN and one not, to measure the difference. */
+/* Empty functions, traced as ID_SPECIMEN but for the last, to measure the difference. */
 void xtrace_specimen(void);
+void xtrace_tail_specimen(void);
+void xtrace_hooked_specimen(void);
 void xtrace_untraced_specimen(void);
 
 /* Defined by the recordings. Of @regs, only arguments, results and the stack are valid. */

@@ -3,6 +3,7 @@
 #ifndef XTRACE_ARCH_SITE_H
 #define XTRACE_ARCH_SITE_H
 
+#include <asm/text-patching.h>
 #include <linux/types.h>
 
 #define SITE_MAX_SIZE 6
@@ -23,6 +24,12 @@ struct site {
 	u8 reg;			/* holds the target of a SITE_INDIRECT_TAIL */
 	u8 original[SITE_MAX_SIZE];
 };
+
+/* Whether a branch to @address would land inside the five bytes that every jump takes. */
+static inline bool site_covers(const struct site *site, unsigned long address)
+{
+	return address > site->address && address < site->address + JMP32_INSN_SIZE;
+}
 
 /* All under text_mutex. What is queued is in force after sites_commit(). */
 void site_queue_patch(struct site *site);

@@ -29,6 +29,8 @@
 static DECLARE_BITMAP(taken, NR_GRANULES);
 /* No site leads to these any more, but a task may still be inside. */
 static DECLARE_BITMAP(retired, NR_GRANULES);
+/* Retired before the grace period that is under way. */
+static DECLARE_BITMAP(expiring, NR_GRANULES);
 static unsigned int next_granule;
 
 /* The pool, writable. */
@@ -136,8 +138,7 @@ int stub_create(struct site *site, u32 id)
 	next_granule = first + count;
 	site->stub = first * GRANULE + lead_of(site);
 
-	/* What follows a jump is int3, against straight-line speculation. */
-	memset(alias + first * GRANULE, INT3_INSN_OPCODE, count * GRANULE);
+	/* Free granules hold int3, which also stops straight-line speculation behind a jump. */
 	write_stub(site, id);
 	return 0;
 }
@@ -162,8 +163,6 @@ void stubs_quiesce(void)
 	while (kernel_call(schedule_on_each_cpu)(do_nothing))
 		memalloc_retry_wait(GFP_KERNEL);
 	synchronize_rcu_tasks();
-	bitmap_andnot(taken, taken, retired, NR_GRANULES);
-	bitmap_zero(retired, NR_GRANULES);
 }
 
 int stubs_open(void)
@@ -171,8 +170,6 @@ int stubs_open(void)
 	struct page **pages;
 	unsigned int i;
 
-	if (bitmap_weight(retired, NR_GRANULES) > NR_GRANULES / 16)
-		stubs_quiesce();
 
 	pages = kmalloc_array(NR_POOL_PAGES, sizeof(*pages), GFP_KERNEL);
 	if (!pages)
@@ -188,4 +185,43 @@ void stubs_close(void)
 {
 	vunmap(alias);
 	alias = NULL;
+	/* vunmap() leaves the writable mapping in the TLBs until some later flush. */
+	vm_unmap_aliases();
+}
+
+bool stubs_are_retired(void)
+{
+	return !bitmap_empty(retired, NR_GRANULES);
+}
+
+/* Before stubs_quiesce(): chooses what stubs_reclaim() frees after it. */
+void stubs_expire(void)
+{
+	bitmap_or(expiring, expiring, retired, NR_GRANULES);
+	bitmap_zero(retired, NR_GRANULES);
+}
+
+/* Without memory for the alias, they wait for the next time. */
+void stubs_reclaim(void)
+{
+	unsigned int first, end;
+
+	if (bitmap_empty(expiring, NR_GRANULES) || stubs_open())
+		return;
+	for_each_set_bitrange(first, end, expiring, NR_GRANULES)
+		memset(alias + first * GRANULE, INT3_INSN_OPCODE, (end - first) * GRANULE);
+	stubs_close();
+	bitmap_andnot(taken, taken, expiring, NR_GRANULES);
+	bitmap_zero(expiring, NR_GRANULES);
+}
+
+int __init stubs_init(void)
+{
+	int err = stubs_open();
+
+	if (err)
+		return err;
+	memset64((u64 *)alias, REPEAT_BYTE(INT3_INSN_OPCODE), STUB_POOL_SIZE / sizeof(u64));
+	stubs_close();
+	return 0;
 }

@@ -10,7 +10,14 @@ int stubs_open(void);
 void stubs_close(void);
 int stub_create(struct site *site, u32 id);
 void stub_retire(const struct site *site);
+bool stubs_are_retired(void);
+void stubs_expire(void);
+void stubs_reclaim(void);
+
+/* Under no lock that others need: a task that loops in the kernel holds it up. */
 void stubs_quiesce(void);
+
+int stubs_init(void);
 
 static inline unsigned long stub_address(const struct site *site)
 {

@@ -94,6 +94,7 @@ SYM_START(\name, SYM_L_GLOBAL, SYM_F_ALIGN)
 	LOG	0, \called, \keep_rax, \slow
 .Lother\@:
 	ja	.Lon\@
+	incq	%gs:xtrace_filtered(, %r11, 8)
 	RET
 .Lon\@:
 	cmpb	$MODE_TSCP, %gs:xtrace_modes(%r11)
@@ -105,6 +106,7 @@ SYM_START(\name, SYM_L_GLOBAL, SYM_F_ALIGN)
 .macro LEAVE_LANE slow
 	cmpb	$MODE_OFF, %gs:xtrace_modes(%r11)
 	jne	\slow
+	incq	%gs:xtrace_filtered(, %r11, 8)
 	RET
 .endm
 
@@ -212,6 +214,23 @@ BEGIN xtrace_specimen
 1:	mov	$TAG(XTRACE_KIND_EXIT) | ID_SPECIMEN, %r10d
 	jmp	xtrace_exit
 SYM_FUNC_END(xtrace_specimen)
+
+/* The same, if it leaves by a tail jump. */
+BEGIN xtrace_tail_specimen
+	call	xtrace_fentry
+	jmp	1f
+1:	mov	$ID_SPECIMEN, %eax
+	mov	$TAG(XTRACE_KIND_TAIL) | ID_SPECIMEN, %r10d
+	call	xtrace_tail
+	jmp	2f
+2:	RET
+SYM_FUNC_END(xtrace_tail_specimen)
+
+/* The same, if only its entry is patched. */
+BEGIN xtrace_hooked_specimen
+	call	xtrace_fentry
+	RET
+SYM_FUNC_END(xtrace_hooked_specimen)
 
 BEGIN xtrace_untraced_specimen
 	.nops	5
