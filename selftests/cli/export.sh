@@ -54,6 +54,14 @@ test_chrome_has_a_track_a_thread()
 	assert_json tracks '[.. | select(.name? == "sleeping").args] == [{ "woken by": "jbd2 (12)" }]'
 }
 
+test_chrome_has_a_track_for_each_holder_of_a_pid()
+{
+	steps 'task 5000 first' 'call 1000 read' die 'run 1000' 'task 5000 second' 'call 1000 write' | story xtrace.data
+	export_to chrome
+	import_trace
+	assert_json tracks 'map([.name, .slices[].name]) | sort == [["first", "read"], ["second", "write"]]'
+}
+
 test_chrome_loses_no_slice_that_touches_another()
 {
 	{

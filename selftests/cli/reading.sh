@@ -81,7 +81,7 @@ test_losses_are_said_and_no_call_spans_them()
 {
 	tell 'enter f' 'run 10' lose 'exit' 'call 10 g' 'enter f' keep 'run 9000' 'exit' 'call 30 f'
 	assert_status 0 xtracectl-sanitized report --json
-	assert_grep '4 events were lost' stderr
+	assert_grep 'lost 4 events' stderr
 	assert_json stdout '.lost_events == 4 and (.functions[0] | .calls == 1 and .max_ns == 30 and .incomplete > 0)'
 	assert_status 0 xtracectl-sanitized replay
 	assert_grep '-- 4 events lost on this CPU' stdout
@@ -152,4 +152,66 @@ test_a_function_of_only_one_side_can_be_chosen_in_a_diff()
 	tell 'call 10 g' 'call 10 f'
 	assert_status 0 xtracectl-sanitized diff --csv -f g old xtrace.data
 	assert_eq "$(cut -d, -f1 stdout | xargs)" 'name g'
+}
+
+test_no_argument_is_dropped()
+{
+	tell_of_two_reads
+	assert_status 2 xtracectl-sanitized report -i xtrace.data -i other.data
+	assert_grep "both 'xtrace.data' and 'other.data'" stderr
+	assert_status 2 xtracectl-sanitized report --time 0,1 --time 1,2
+	assert_eq "$(rows .name -f wait -f finish -i xtrace.data -i xtrace.data)" 'wait finish'
+}
+
+test_options_as_people_type_them()
+{
+	tell_of_two_reads 'task 200 dog' 'call 9 bark' 'task 300 cow' 'call 9 moo'
+	assert_eq "$(rows .name -p '200 300' -s NAME)" 'bark moo'
+	assert_eq "$(rows .name -s P99 -n 1)" vfs_read
+	assert_eq "$(rows .calls -f 'read_iter [ext4]' --time '0.000009, 1')" 1
+	assert_eq "$(rows .name -f $'wait+0x1a/0x3c0\n*:mod:ext4' --min-time 100nsec)" 'wait read_iter'
+}
+
+test_a_process_that_is_not_there_is_said()
+{
+	tell_of_two_reads
+	assert_status 1 xtracectl-sanitized report -p 99999
+	assert_grep 'no process or thread 99999' stderr
+	assert_status 0 xtracectl-sanitized report -p 100,99999
+	assert_grep 'warning: no process or thread 99999' stderr
+}
+
+test_what_a_terminal_would_obey_is_escaped_in_every_output()
+{
+	local verb
+
+	tell $'task 7 a\xe2\x80\xaeb\xc2\x9b-\x7f' $'call 5 f\xe2\x80\xae\x7f'
+	for verb in report 'report --csv' 'report --json' replay 'replay --csv' 'replay --json' \
+		'export --to '{dot,html,folded,chrome}; do
+		# shellcheck disable=SC2086 # words
+		xtracectl-sanitized $verb > "$verb"
+		LC_ALL=C assert_no_grep $'\xe2\x80\xae|\xc2\x9b|\x7f' "$verb"
+	done
+	assert_eq "$(calls .task)" $'a\xe2\x80\xaeb\xc2\x9b-\x7f'
+}
+
+test_a_sleep_is_split_only_where_its_waking_is_known()
+{
+	tell 'enter read' 'woken 100000 500000' exit
+	assert_eq "$(rows '.sleeping_ns, .runnable_ns')" '100000 500000'
+	tell 'enter read' 'run 10' 'cpu 1' 'task 9 afar' lose 'call 1 f' keep 'call 1 f' 'cpu 0' 'task 100 cat' \
+		'sleep 600000' exit
+	assert_eq "$(calls 'select(.name == "read") | .incomplete')" lost
+}
+
+test_memory_that_runs_out_is_said()
+{
+	local limit statuses=
+
+	{ echo 'task 7 cat' && seq -f 'call 1 f%g' 60000; } | story xtrace.data
+	for limit in $(seq 24 4 100); do
+		prlimit --as=$((limit << 20)) xtracectl report --tree --json > /dev/null 2> stderr ||
+			{ statuses+=" $?" && assert_grep 'out of memory' stderr; }
+	done
+	[[ $statuses =~ ^(\ 1)+$ ]] || fail "statuses:$statuses"
 }

@@ -86,3 +86,18 @@ test_a_reader_that_goes_away_is_no_error()
 	assert_status 1 sh -c 'xtracectl replay > /dev/full'
 	assert_grep 'No space left' stderr
 }
+
+test_pauses_of_several_tasks_are_in_the_order_of_time()
+{
+	tell 'enter read' 'sleep 1000 7 waker' 'queue 15000' exit \
+		'cpu 1' 'at 0' 'task 8 dog' 'enter bark' 'run 2000' 'irq 11' 'run 10' iret 'run 4000' 'call 5 f' exit
+	xtracectl-sanitized replay | awk 'NR > 1 { print $1 }' > times.txt
+	assert_between "$(wc -l < times.txt)" 7 10
+	sort -cn times.txt
+}
+
+test_only_a_wide_enough_result_is_an_errno()
+{
+	tell 'declare s8 narrow' 'declare int wide' 'enter narrow' 'exit -128' 'enter wide' 'exit -134'
+	assert_eq "$(calls '.result, .result_symbol // "none"')" '-128 none -134 EFTYPE'
+}

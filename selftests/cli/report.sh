@@ -80,19 +80,39 @@ test_the_tree()
 		8 calls of 6 functions in 10.1 us, kmod engine, mono clock
 
 		 share     total      self        calls  function
-		 99.9%   6.06 us    130 ns            2  vfs_read  interrupt 20 ns
+		 99.4%   6.03 us    130 ns            2  vfs_read  interrupt 20 ns
 		 89.0%   5.40 us   5.40 us            1    wait  sleeping 5.00 us  runnable 400 ns
 		  4.1%    250 ns    250 ns            1    finish
 		  4.1%    250 ns    250 ns            2    read_iter [ext4]
-		  0.5%     30 ns     30 ns            1    handler  interrupt 30 ns
+		  0.5%     30 ns     30 ns            1  handler  interrupt 30 ns
 		  0.1%      5 ns      5 ns            1  read_iter [ext4]
 		  0.0%      0 ns         -            0  unfinished  (1 incomplete)
 	END
 	xtracectl-sanitized report --tree --json > tree.json
 	assert_json tree.json '.tree[0] | .total_ns == .self_ns + ([.children[].total_ns] | add)
-		and .sleeping_ns == 5000 and [.children[].name] == ["wait", "finish", "read_iter", "handler"]'
+		and .sleeping_ns == 5000 and [.children[].name] == ["wait", "finish", "read_iter"]'
 	xtracectl-sanitized report --tree --csv > tree.csv
 	assert_grep '^read_iter,ext4,1,2,0,250,250,0,0,0,vfs_read > read_iter$' tree.csv
+}
+
+# A heavy path comes after more light ones than a tree can hold.
+test_the_tree_keeps_the_heaviest_paths_and_exact_sums()
+{
+	awk 'BEGIN {
+		print "task 7 cat"
+		for (i = 0; i < 600; i++) {
+			print "enter outer" i
+			for (j = 0; j < 600; j++)
+				print "call " i + j " inner" j
+			print "exit"
+		}
+		print "enter late"; print "call 1000000000 heavy"; print "exit"
+	}' | story xtrace.data
+	xtracectl report --tree > tree
+	assert_between "$(wc -l < tree)" 100 410
+	assert_grep ' 1.00 s +1 +heavy$' tree
+	xtracectl report --tree --json --paths 50 > tree.json
+	assert_json tree.json '[.. | .self_ns? // 0] | add == 1e9 + 600 * 600 * 599'
 }
 
 test_the_histogram()
@@ -122,20 +142,6 @@ test_the_histogram()
 	assert_grep '^g,vmlinux,9,10,1$' bars.csv
 	assert_status 1 xtracectl-sanitized report --histogram ff
 	assert_grep "'ff'.*did you mean f" stderr
-}
-
-test_compensation_takes_the_cost_out()
-{
-	# Each call pays 4 ns for itself, and its caller the other 6.
-	tell 'cost 10 4' 'enter outer' 'run 100' 'call 50 inner' 'call 50 inner' 'sleep 1000' 'exit'
-	assert_eq "$(rows '.total_ns, .self_ns')" '1200 1100 100 100'
-	assert_eq "$(rows '.total_ns, .self_ns, .sleeping_ns' --compensate)" '1176 1084 1000 92 92 0'
-	assert_status 0 xtracectl-sanitized report
-	assert_grep '^Tracing added 10 ns a call' stdout
-
-	tell 'call 50 f'
-	assert_status 0 xtracectl-sanitized report --compensate
-	assert_grep 'does not say what tracing cost' stderr
 }
 
 test_tail_calls_nest_or_split()

@@ -33,15 +33,6 @@ test_wrong_usage_is_status_2()
 	assert_grep '-i needs an argument' stderr
 }
 
-test_check_gives_a_remedy_for_just_what_is_missing()
-{
-	local status=0
-
-	xtracectl check --json > check.json || status=$?
-	assert_json check.json ".ok == ($status == 0) and all(.features[]; .present == (.remedy == null))"
-	assert_json check.json '["rdtscp", "root", "ftrace", "btf", "headers", "module"] - [.features[].name] == []'
-}
-
 test_output_that_cannot_be_written_is_an_error()
 {
 	assert_status 1 sh -c 'xtracectl --help > /dev/full'

@@ -257,6 +257,22 @@ test_names_need_the_right_binary()
 }
 
 # The second build has one function more, in front, so that all the numbers differ.
+# Before LLVM 11 a map held addresses, which the dynamic linker filled in.
+test_a_map_with_dynamic_relocations()
+{
+	cc -pie -fPIE -o program -xc - <<-'END'
+		int main(void) { return 0; }
+		asm(".section xray_instr_map, \"aw\"; .quad main, main; .byte 0, 1, 1; .zero 13");
+	END
+	head -c 16 /dev/zero > map
+	printf '\0\1\1' >> map
+	truncate -s 32 map
+	objcopy --update-section xray_instr_map=map program
+	perl -e 'print pack "vvVQx16", 3, 0, 3, 1e9; print pack "vCClQVVx8", 0, 0, $_, 1, 1 + $_, 5, 1 for 0, 1' > log
+	report log > report.json
+	assert_json report.json '.functions | map(.name) == ["main"]'
+}
+
 test_diff_takes_a_map_for_each_log()
 {
 	build_program
@@ -305,4 +321,14 @@ test_cxx_names()
 	done
 	report basic -f _ZN5store5TableIiEixEi > chosen.json
 	assert_json chosen.json '.functions | length == 1'
+}
+
+test_a_hundred_thousand_threads_fit_in_100_mb()
+{
+	perl -e 'print pack "vvVQx16", 3, 0, 3, 1e9;
+		for $thread (1 .. 100000) {
+			print pack "vCClQVVx8", 0, 0, $_, 1, 10 * $thread + $_, $thread, 1 for 0, 1;
+		}' > log
+	prlimit --data=100000000 xtracectl report --json -i log > report.json
+	assert_json report.json '.functions[0].calls == 100000'
 }

@@ -204,6 +204,11 @@ test_list_reads_a_compressed_module_and_refuses_other_files()
 	xz -k marks.ko
 	xtracectl list --binary marks.ko.xz --json 'marks:pl*' -x '*_in_*' > list.json
 	assert_json list.json '[.[] | [.module, .name]] | sort == [["marks", "plain"], ["marks", "plain_caller"]]'
+	zstd -q marks.ko
+	xtracectl list --binary marks.ko.zst --json 'marks:pl*' -x '*_in_*' | cmp - list.json
+	clang-19 -target aarch64-linux-gnu -fpatchable-function-entry=2 -c -o arm.ko -xc - <<< 'void f(void) {}'
+	assert_status 1 xtracectl list --binary arm.ko
+	assert_grep x86-64 stderr
 	assert_status 1 xtracectl list --binary marks.c
 	assert_grep 'marks.c is not a 64-bit little-endian ELF file' stderr
 }

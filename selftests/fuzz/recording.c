@@ -1,18 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * xtrace.data, through to report and replay. A fuzzer gets little past zstd, so an input
+ * xtrace.data, through to every reading verb. A fuzzer gets little past zstd, so an input
  * that begins with "{" is taken as the parts of a recording before compression: lines of
  * metadata, a zero byte, and then chunks.
  */
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <xtrace/netlink.h>
 
 #include "base/memory.h"
+#include "export/export.h"
+#include "export/xray.h"
 #include "file/builder.h"
 #include "file/metadata.h"
 #include "file/reader.h"
 #include "file/writer.h"
+#include "view/diff/diff.h"
+#include "view/errors.h"
+#include "view/explain/explain.h"
 #include "view/replay/replay.h"
 #include "view/report/report.h"
 
@@ -42,8 +48,38 @@ static void write_from_parts(int fd, const char *data, size_t size)
 	recording_free(parser.recording);
 }
 
+static void explain(struct source *source, const struct calls_options *options, size_t variety)
+{
+	static bool functions[XTRACE_MAX_FUNCTIONS] = { [1] = true, [2] = true };
+	const struct explain_question question = { source, options, "f", functions };
+	struct explanation explanation;
+
+	if (explain_gather(&explanation, &question)) {
+		explain_rank(&explanation);
+		if (variety % 2)
+			explain_print(&explanation);
+		else
+			explain_print_json(&explanation);
+	}
+	explain_clear(&explanation);
+}
+
+static void compare(struct source *source, const struct calls_options *options, size_t variety)
+{
+	struct diff diff;
+
+	diff_read(&diff, (struct source *[]){ source, source },
+		  (const struct calls_options *[]){ options, &(struct calls_options){} });
+	diff_print(&diff, variety % 3, true);
+	diff_clear(&diff);
+}
+
 static void show(struct source *source, size_t variety)
 {
+	static void (*const exports[])(const struct export_job *) = {
+		export_chrome, export_dot,   export_folded,
+		export_html,   export_pprof, export_xray_yaml,
+	};
 	const struct calls_options options = {
 		.compensate = variety & 1,
 		.split_tail_calls = variety & 2,
@@ -53,7 +89,17 @@ static void show(struct source *source, size_t variety)
 	};
 	struct report report = { source, &options, variety % 3, true, FIGURE_P99, SIZE_MAX };
 	struct replay replay = { source, &options, variety % 3, true, true };
+	struct export_job job = { source, &options, NULL, stdout, NR_STATES, 5 };
 
+	/* Whichever comes first meets the functions that only the blocks name. */
+	if (variety % 11 < ARRAY_SIZE(exports))
+		exports[variety % 11](&job);
+	else if (variety % 11 < 8)
+		compare(source, &options, variety);
+	else if (variety % 11 < 10)
+		explain(source, &options, variety);
+	else
+		errors_show(source, &options, variety % 3, true);
 	report_functions(&report);
 	report_tree(&report);
 	if (replay.format == OUTPUT_TEXT)

@@ -4,12 +4,14 @@
  *
  *   bpf-count FUNCTION
  *
- * prints "attached", waits for a line of input, and prints the two counts.
+ * prints "attached", waits for a line of input, and prints the two counts. For a hook of the
+ * BPF security module, bpf_lsm_*, the first is that of an LSM program.
  */
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 #include <err.h>
 #include <stdio.h>
+#include <string.h>
 
 /* Returns a map whose one value is the count. */
 static int attach_counter(enum bpf_attach_type type, int function)
@@ -25,8 +27,8 @@ static int attach_counter(enum bpf_attach_type type, int function)
 	};
 	LIBBPF_OPTS(bpf_prog_load_opts, options, .expected_attach_type = type,
 		    .attach_btf_id = function);
-	int program = bpf_prog_load(BPF_PROG_TYPE_TRACING, "count", "GPL", code,
-				    sizeof(code) / sizeof(*code), &options);
+	int program = bpf_prog_load(type == BPF_LSM_MAC ? BPF_PROG_TYPE_LSM : BPF_PROG_TYPE_TRACING,
+				    "count", "GPL", code, sizeof(code) / sizeof(*code), &options);
 
 	if (program < 0)
 		err(1, "cannot load");
@@ -54,7 +56,8 @@ int main(int argc, char **argv)
 	function = libbpf_find_vmlinux_btf_id(argv[1], BPF_TRACE_FENTRY);
 	if (function < 0)
 		errx(1, "BTF has no %s", argv[1]);
-	entries = attach_counter(BPF_TRACE_FENTRY, function);
+	entries = attach_counter(strstr(argv[1], "bpf_lsm_") ? BPF_LSM_MAC : BPF_TRACE_FENTRY,
+				 function);
 	exits = attach_counter(BPF_TRACE_FEXIT, function);
 	puts("attached");
 	fflush(stdout);

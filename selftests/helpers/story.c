@@ -12,7 +12,9 @@
  *   call NS NAME             enter, run and exit
  *   argument CODE [PATH]     of the call just entered
  *   declare TYPE NAME        TYPE NAME(int code, const char *path); see result_types
- *   sleep NS TID WAKER       until that task wakes this one
+ *   sleep NS [TID WAKER]     until that task wakes this one
+ *   woken NS WAIT-NS         sleep, and wait for a CPU; only a WOKEN record tells which
+ *   die                      the task exits
  *   queue NS                 be preempted
  *   irq N, iret              an interrupt's handler begins, and ends
  *   trigger NAME             its last call met a trigger on its duration
@@ -23,6 +25,7 @@
  *   unknown KIND             a record of a kind that is yet to be defined
  *   namesake NAME            from now on NAME is another function, defined at NAME.c:7
  *   cost NS INNER-NS         what tracing adds to a call
+ *   costly BEFORE AFTER      what a slower way adds to the next entry or exit
  *   flush                    end the file's blocks
  */
 #include <err.h>
@@ -48,6 +51,7 @@ static const struct value_type result_types[] = {
 	{ .name = "string", .kind = TYPE_STRING, .size = 8 },
 	{ .name = "pointer", .kind = TYPE_POINTER, .size = 8 },
 	{ .name = "ulong", .kind = TYPE_UNSIGNED, .size = 8 },
+	{ .name = "s8", .kind = TYPE_SIGNED, .size = 1 },
 	{ .name = "void", .kind = TYPE_VOID },
 };
 
@@ -94,6 +98,18 @@ static void be_away(struct story *story, unsigned int how, char *rest)
 		synthetic_wake(story->s, story->now, story->tid, XTRACE_WAKE_BY_TASK);
 		synthetic_leave(story->s, story->now, XTRACE_LEAVE_SLEEPING);
 	}
+	synthetic_task(story->s, story->now, story->tid, story->task);
+}
+
+static void be_woken_unseen(struct story *story, char *rest)
+{
+	struct xtrace_wakeup wakeup = { .waker = { .tid = 9, .name = "afar" }, .cpu = 1 };
+
+	synthetic_leave(story->s, story->now, XTRACE_LEAVE_SLEEPING);
+	wakeup.time = story->now += take_number(&rest);
+	story->now += take_number(&rest);
+	synthetic_sized(story->s, story->now, XTRACE_KIND_WOKEN, XTRACE_WAKE_BY_TASK, story->tid,
+			&wakeup, sizeof(wakeup));
 	synthetic_task(story->s, story->now, story->tid, story->task);
 }
 
@@ -178,6 +194,15 @@ static bool step_out_of_the_ordinary(struct story *story, const char *verb, char
 	} else if (!strcmp(verb, "cost")) {
 		synthetic_recording(s)->info.call_cost_ps = 1000 * take_number(&rest);
 		synthetic_recording(s)->info.inner_cost_ps = 1000 * take_number(&rest);
+	} else if (!strcmp(verb, "costly")) {
+		uint32_t before = take_number(&rest);
+
+		synthetic_sized(s, story->now, XTRACE_KIND_COST, 0,
+				before | take_number(&rest) << XTRACE_COST_SHIFT, NULL, 0);
+	} else if (!strcmp(verb, "woken")) {
+		be_woken_unseen(story, rest);
+	} else if (!strcmp(verb, "die")) {
+		synthetic_leave(s, story->now, XTRACE_LEAVE_DEAD);
 	} else if (!strcmp(verb, "flush")) {
 		synthetic_flush(s);
 	} else {

@@ -7,6 +7,7 @@
  *   files N, forks N, packets N
  *                            N rounds of load, between a getsid and a getpgid
  *   load N                   those three at once, each in a process
+ *   sleepers N               N threads go to sleep; it prints a line, and sleeps too
  *   act MODULE ACTION        an action of a subject module
  *   stop                     SIGSTOP
  *   exec COMMAND...          from this thread
@@ -92,6 +93,27 @@ static void in_thread(long count)
 	run_thread(getppid_thread, &count);
 }
 
+static void *sleep_for_ever(void *unused)
+{
+	sleep(INT_MAX);
+	return unused;
+}
+
+static void start_sleepers(long count)
+{
+	pthread_attr_t small;
+	pthread_t thread;
+
+	pthread_attr_init(&small);
+	pthread_attr_setstacksize(&small, PTHREAD_STACK_MIN);
+	pthread_attr_setguardsize(&small, 0);
+	while (count--)
+		if (pthread_create(&thread, &small, sleep_for_ever, NULL))
+			errx(1, "cannot start a thread");
+	MUST(write(STDOUT_FILENO, "\n", 1));
+	pause();
+}
+
 static void in_child(long count)
 {
 	start_child(call_getppid, count);
@@ -175,9 +197,11 @@ static void run_counted(const char *name, const char *count)
 		const char *name;
 		step_fn *run;
 	} steps[] = {
-		{ "getppid", call_getppid }, { "getsid", call_getsid }, { "thread", in_thread },
-		{ "child", in_child },	     { "files", use_files },	{ "forks", use_forks },
-		{ "packets", use_packets },  { "load", use_all },
+		{ "getppid", call_getppid },	{ "getsid", call_getsid },
+		{ "thread", in_thread },	{ "child", in_child },
+		{ "files", use_files },		{ "forks", use_forks },
+		{ "packets", use_packets },	{ "load", use_all },
+		{ "sleepers", start_sleepers },
 	};
 
 	for (size_t i = 0; count && i < ARRAY_SIZE(steps); i++) {

@@ -118,6 +118,12 @@ is_inside()
 	[[ $(< "/proc/$1/stack") == *" $2+"* ]]
 }
 
+# is_driving PID: it has become "drive subject", and opened the module's file.
+is_driving()
+{
+	[[ $(readlink "/proc/$1"/fd/*) == *proc/subject* ]]
+}
+
 reset_ftrace()
 {
 	echo nop > $tracefs/current_tracer

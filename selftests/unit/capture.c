@@ -61,6 +61,9 @@ static void write_btf(void)
 		     { "c", integer });
 	ADD_FUNCTION(core, "strings", string, { "path", string }, { "buf", string },
 		     { "s", string }, { "len", word });
+	ADD_FUNCTION(core, "set_key", 0, { "secret", string }, { "val", string });
+	ADD_FUNCTION(core, "short_name", string, { "flags", integer }, { "name", string },
+		     { "len", integer });
 	ADD_FUNCTION(core, "variadic", 0, { "fmt", string }, { "", 0 });
 	ADD_FUNCTION(core, "floats", 0, { "a", real }, { "b", integer });
 	ADD_FUNCTION(core, "twin", 0, { "a", integer });
@@ -88,6 +91,8 @@ static struct catalog *small_kernel(void)
 		{ "too_large" },
 		{ "unsure" },
 		{ "strings" },
+		{ "set_key" },
+		{ "short_name" },
 		{ "variadic" },
 		{ "floats" },
 		{ "twin" },
@@ -186,6 +191,21 @@ TEST(a_buffer_is_not_read_as_a_string)
 {
 	place_core("strings");
 	EXPECT_EQ(1, capture.strings);
+	EXPECT_EQ(0, capture.length);
+	EXPECT_EQ(0, capture.result_string);
+}
+
+TEST(only_a_name_or_a_path_is_read)
+{
+	place_core("set_key");
+	EXPECT_EQ(0, capture.strings);
+}
+
+TEST(a_name_ends_at_its_length)
+{
+	place_core("short_name");
+	EXPECT_EQ(1 << 1, capture.strings);
+	EXPECT_EQ(1 + 2, capture.length);
 	EXPECT_EQ(1, capture.result_string);
 }
 

@@ -282,8 +282,7 @@ TEST(totals_count_no_moment_twice)
 			self += row->self;
 		}
 		CHECK(&trial, self == time_covered(&trial.books, 0));
-		calls_read(trial.source, &trial.options, &tree_ops, &tree);
-		tree_finish(&tree);
+		tree_read(&tree, trial.source, &trial.options, &(struct tree_reader){});
 		CHECK(&trial, split_sum(&tree.root.total) == self);
 		tree_clear(&tree);
 		profile_clear(&profile);

@@ -25,6 +25,7 @@ TEST(sizes)
 	EXPECT_EQ(4096, parsed(parse_size, "4096"));
 	EXPECT_EQ(64 << 20, parsed(parse_size, "64M"));
 	EXPECT_EQ(64 << 20, parsed(parse_size, "64 MiB"));
+	EXPECT_EQ(64 << 20, parsed(parse_size, "64Mi"));
 	EXPECT_EQ(3 << 29, parsed(parse_size, "1.5g"));
 	EXPECT_EQ(REFUSED, parsed(parse_size, "M"));
 	EXPECT_EQ(REFUSED, parsed(parse_size, "-1M"));
@@ -38,6 +39,9 @@ TEST(times)
 	EXPECT_EQ(500, parsed(parse_duration, ".5us"));
 	EXPECT_EQ(7000, parsed(parse_duration, "7\u00b5s"));
 	EXPECT_EQ(120 * NSEC_PER_SEC, parsed(parse_duration, "2m"));
+	EXPECT_EQ(90 * NSEC_PER_SEC, parsed(parse_duration, "1m30s"));
+	EXPECT_EQ(100000, parsed(parse_duration, " 100usec"));
+	EXPECT_EQ(REFUSED, parsed(parse_duration, "5M"));
 	EXPECT_EQ(0, parsed(parse_duration, "0"));
 	EXPECT_EQ(REFUSED, parsed(parse_duration, "5"));
 	EXPECT_EQ(REFUSED, parsed(parse_duration, ""));

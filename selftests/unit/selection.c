@@ -10,6 +10,8 @@
 /* What a selection came to: "NAME ... +MODULE:RULE -MODULE:RULE", or "failed". */
 static char outcome[4096];
 static char said[4096];
+/* --wait */
+static bool waits;
 
 static struct catalog *small_kernel(void)
 {
@@ -86,7 +88,7 @@ static const char *resolve(struct selection *selection, char *error, unsigned in
 
 static const char *choose_with(const char *patterns, const char *excluded, unsigned int flags)
 {
-	struct selection selection = {};
+	struct selection selection = { .waits = waits };
 	char *error = NULL;
 
 	if (excluded)
@@ -170,7 +172,7 @@ TEST(what_matches_nothing_usable_is_an_error)
 	EXPECT_REFUSAL(choose("vfs_nmi"), "cannot be traced (noinstr)");
 	EXPECT_REFUSAL(choose("*nmi"), "cannot be traced (noinstr)");
 	EXPECT_REFUSAL(choose("vmlinux:dm_read"), "dm_read is in dm_mod, not in vmlinux");
-	EXPECT_REFUSAL(choose("xfs:*"), "module xfs is not loaded");
+	EXPECT_REFUSAL(choose("absent:*"), "module absent is not loaded");
 }
 
 TEST(malformed_patterns)
@@ -179,7 +181,7 @@ TEST(malformed_patterns)
 	EXPECT_REFUSAL(choose(" , "), "is empty");
 	EXPECT_REFUSAL(choose("xfs:"), "'xfs:*' is all of them");
 	EXPECT_REFUSAL(choose(":vfs_read"), "no module before its colon");
-	EXPECT_REFUSAL(choose("*:mod:xfs"), "write MODULE:FUNCTION");
+	EXPECT_REFUSAL(choose("a:b:c"), "write MODULE:FUNCTION");
 	EXPECT_REFUSAL(choose("vfs_read vfs_write"), "put commas between");
 	EXPECT_REFUSAL(choose("vfs_{read"), "has a { with no }");
 }
@@ -192,8 +194,43 @@ TEST(modules)
 	EXPECT_STREQ("vfs_read", choose("vmlinux:*read"));
 }
 
+TEST(as_other_tools_write_them)
+{
+	EXPECT_STREQ("dm_read", choose("dm_read [dm_mod]"));
+	EXPECT_STREQ("dm_read", choose("dm-mod.ko:*read"));
+	EXPECT_STREQ("dm_submit_bio dm_read", choose("*:mod:dm_mod"));
+	EXPECT_STREQ("vfs_write", choose("vfs_write+0x1a/0x3c0"));
+	EXPECT_STREQ("vfs_read", choose("kprobe:vfs_read"));
+	EXPECT_REFUSAL(choose("tracepoint:tcp:tcp_probe"), "is a tracepoint");
+	EXPECT_REFUSAL(choose("/lib/libc.so.6:malloc"), "is a program's function");
+}
+
+TEST(a_set_means_the_same_to_the_module)
+{
+	waits = true;
+	EXPECT_STREQ("+late:f_[!s]*", choose_with("late:f_[^s]*", NULL, SELECT_LATER_MODULES));
+	EXPECT_STREQ("+late:f_[0-9~]",
+		     choose_with("late:f_[[:digit:]]", NULL, SELECT_LATER_MODULES));
+}
+
+TEST(a_list_of_clangs_first_version_holds_regular_expressions)
+{
+	EXPECT_STREQ("dm_read",
+		     choose_list("#!special-case-list-v1\n*_read\n[never]\nfun:vfs_.*\n"));
+	EXPECT_STREQ("vfs_read vfs_write",
+		     choose_list("#!special-case-list-v1\n[always]\nfun:vfs_(read|write)\n"));
+}
+
+TEST(an_inlined_name_in_a_compilers_list_is_noted)
+{
+	EXPECT_STREQ("vfs_read", choose_list("[always]\nfun:vfs_read\nfun:inlined\n"));
+	EXPECT_SAID("my.list:3: 'inlined' matches no function");
+}
+
 TEST(only_a_module_that_is_named_is_waited_for)
 {
+	EXPECT_REFUSAL(choose_with("dm_mdo:*", NULL, SELECT_LATER_MODULES), "did you mean dm_mod");
+	waits = true;
 	EXPECT_STREQ("+x_fs:* -*:xfs_log", choose_with("x-fs:*", "xfs_log", SELECT_LATER_MODULES));
 	EXPECT_SAID("module x_fs is not loaded; waiting for it");
 	EXPECT_STREQ("dm_read +dm_mod:dm_read",

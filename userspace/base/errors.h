@@ -8,4 +8,7 @@
 /* "ENOENT", "ERESTARTSYS", or NULL. */
 const char *errno_name(int number);
 
+/* The other way, in either case. 0 if there is no such name. */
+int errno_number(const char *name);
+
 #endif

@@ -3,6 +3,9 @@
 #ifndef XTRACE_BASE_HASH_H
 #define XTRACE_BASE_HASH_H
 
+#include "base/message.h"
+
+#define uthash_fatal(message) die("out of memory")
 #include <uthash.h>
 
 /* Empties the table @head, whose handle is "hh", and passes each entry to free(). */

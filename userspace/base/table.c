@@ -209,12 +209,8 @@ static void print_json(const struct table *table)
 
 	putchar('[');
 	for_each_row(row, table) {
-		json_t *object = row_json(table, row);
-		char *text = json_dumps(object, JSON_REAL_PRECISION(10));
-
-		printf("%s\n  %s", row == table->cells ? "" : ",", text);
-		free(text);
-		json_decref(object);
+		fputs(row == table->cells ? "\n  " : ",\n  ", stdout);
+		json_write(stdout, row_json(table, row), 0);
 	}
 	puts(table->nr_cells ? "\n]" : "]");
 }

@@ -16,6 +16,13 @@ static bool is_plain(const char *text)
 	return !*text;
 }
 
+/* Format characters, such as U+202E, are invisible and reorder or hide what is around them. */
+static bool is_harmless(ucs4_t character)
+{
+	return uc_is_print(character) &&
+	       !uc_is_general_category_withtable(character, UC_CATEGORY_MASK_Cf);
+}
+
 /* Text is UTF-8 whatever the user's locale is, and on a machine that has no locales. */
 static char *escape(const char *text, bool keep_controls)
 {
@@ -26,7 +33,7 @@ static char *escape(const char *text, bool keep_controls)
 		ucs4_t character;
 		int length = u8_mbtoucr(&character, (const uint8_t *)text, left);
 
-		if (length > 0 && (keep_controls || uc_is_print(character))) {
+		if (length > 0 && (keep_controls || is_harmless(character))) {
 			out = mempcpy(out, text, length);
 		} else {
 			out += sprintf(out, "\\x%02x", (unsigned char)*text);
@@ -90,24 +97,44 @@ json_t *json_text(const char *text)
 	return string;
 }
 
+/* Jansson escapes only the controls below space. It hands over whole characters. */
+static int write_escaped(const char *json, size_t size, void *out)
+{
+	for (const char *end = json + size; json < end;) {
+		ucs4_t character;
+		int length = u8_mbtouc(&character, (const uint8_t *)json, end - json);
+		uint16_t units[2];
+
+		if (character <= '~' || is_harmless(character))
+			fwrite_unlocked(json, 1, length, out);
+		else
+			for (int i = 0, count = u16_uctomb(units, character, 2); i < count; i++)
+				fprintf(out, "\\u%04x", units[i]);
+		json += length;
+	}
+	return 0;
+}
+
+void json_write(FILE *out, json_t *value, size_t flags)
+{
+	json_dump_callback(value, write_escaped, out,
+			   flags | JSON_ENCODE_ANY | JSON_REAL_PRECISION(10));
+	json_decref(value);
+}
+
 void text_print_json(FILE *out, const char *text)
 {
-	json_t *string;
-
 	if (text && is_plain(text) && !strpbrk(text, "\"\\")) {
 		putc('"', out);
 		fputs(text, out);
 		putc('"', out);
 		return;
 	}
-	string = json_text(text);
-	json_dumpf(string, out, JSON_ENCODE_ANY);
-	json_decref(string);
+	json_write(out, json_text(text), 0);
 }
 
 void json_print(json_t *value)
 {
-	json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
+	json_write(stdout, value, JSON_INDENT(2));
 	putchar('\n');
-	json_decref(value);
 }

@@ -9,7 +9,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-/* For a terminal: control characters become \xNN too. The caller frees the copy. */
+/* For a terminal: control and format characters become \xNN too. The caller frees the copy. */
 char *text_printable(const char *text);
 void text_print(FILE *out, const char *text);
 /* The columns that printable text takes. */
@@ -21,6 +21,9 @@ void text_print_csv(FILE *out, const char *text);
 /* A JSON string, or null for NULL. */
 void text_print_json(FILE *out, const char *text);
 json_t *json_text(const char *text);
+/* json_dumpf(), but safe for a terminal too. It releases @value. */
+void json_write(FILE *out, json_t *value, size_t flags);
+
 /* Prints @value, indented and with a newline, on standard output, and releases it. */
 void json_print(json_t *value);
 

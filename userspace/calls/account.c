@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "calls/account.h"
 
-#define PSEC_PER_NSEC 1000
-
 struct call *account_innermost(const struct task *task)
 {
 	struct call *call = innermost_shown(task);
@@ -79,12 +77,10 @@ void account_reopen(struct calls *calls, struct task *task)
  */
 static void compensate(const struct calls *calls, struct open_call *open)
 {
-	const struct recording_info *info = &calls->recording->info;
 	enum state state = open->call.in_interrupt ? STATE_INTERRUPT : STATE_RUNNING;
-	uint32_t inner_cost = MIN(info->inner_cost_ps, info->call_cost_ps);
 	struct split *time = &open->call.time;
 
-	open->owed_ps += inner_cost;
+	open->owed_ps += calls->inner_cost_ps;
 	if (open->call.ending == CALL_COMPLETE) {
 		uint64_t paid;
 
@@ -96,7 +92,7 @@ static void compensate(const struct calls *calls, struct open_call *open)
 	}
 	if (open->below) {
 		split_add(&open->below->removed, &open->removed);
-		open->below->owed_ps += open->owed_ps + info->call_cost_ps - inner_cost;
+		open->below->owed_ps += open->owed_ps + calls->outer_cost_ps;
 	}
 	open->removed = (struct split){};
 	open->owed_ps = 0;
@@ -189,7 +185,7 @@ void account_pop(struct calls *calls, struct task *task, enum call_ending ending
 	}
 	if (open->below)
 		open->below->call.descendants += 1 + call->descendants;
-	task_note_finished(task, open, call->duration);
+	task_note_finished(task, call, call->end);
 	if (ending != CALL_COMPLETE)
 		task->finished[open->call.id % NR_FINISHED].function = NULL;
 	if (heard && calls->ops->end)

@@ -12,6 +12,8 @@
 #include "base/memory.h"
 #include "calls/pairing.h"
 
+#define PSEC_PER_NSEC 1000
+
 void account_push(struct calls *calls, struct task *task, const struct xtrace_record *record,
 		  struct capture *arguments, bool tail_called);
 void account_pop(struct calls *calls, struct task *task, enum call_ending ending,
@@ -82,15 +84,20 @@ static inline void account_release(struct calls *calls, struct task *task, struc
 	calls->spare = open;
 }
 
-/* account_pop() for a plain call that is complete, where nothing is compensated or foreseen. */
+/* account_pop() for a plain call that is complete, where nothing is foreseen. */
 static inline void account_pop_plain(struct calls *calls, struct task *task, uint64_t now)
 {
 	struct open_call *open = task->top, *below = open->below;
 	struct call *call = &open->call;
 	size_t state = call->in_interrupt ? STATE_INTERRUPT : STATE_RUNNING;
-	uint64_t duration = now - call->start;
+	uint64_t owed = open->owed_ps + calls->inner_cost_ps, removed = open->removed.ns[state];
+	uint64_t self = now - call->start - removed - open->inner.ns[state];
+	uint64_t paid = MIN(owed / PSEC_PER_NSEC, self);
+	uint64_t duration = now - call->start - removed - paid;
 
 	if (below) {
+		below->removed.ns[state] += removed + paid;
+		below->owed_ps += owed - paid * PSEC_PER_NSEC + calls->outer_cost_ps;
 		below->inner.ns[state] += duration;
 		below->call.descendants += 1 + call->descendants;
 	}
@@ -102,14 +109,14 @@ static inline void account_pop_plain(struct calls *calls, struct task *task, uin
 		call->ending = CALL_COMPLETE;
 		call->end = now;
 		call->duration = call->time.ns[state] = duration;
-		call->self = duration - open->inner.ns[state];
+		call->self = self - paid;
 		call->own.ns[state] = duration - call->own.ns[state];
 		call->outermost.ns[state] = duration - call->outermost.ns[state];
 		if (calls->ops->end)
 			calls->ops->end(calls->context, call);
 		call->time.ns[state] = call->own.ns[state] = call->outermost.ns[state] = 0;
 	}
-	open->inner.ns[state] = 0;
+	open->inner.ns[state] = open->removed.ns[state] = open->owed_ps = 0;
 	account_release(calls, task, open);
 }
 

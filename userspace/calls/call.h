@@ -48,6 +48,8 @@ struct thread {
 	uint32_t pid;
 	char name[17]; /* any bytes: escape it */
 	uint32_t cpu;  /* where it runs, or last ran */
+	uint32_t run;  /* how often it has been switched out */
+	bool exited;   /* at its end: it is known to be dead */
 	void *data;    /* the consumer's; NULL at first */
 };
 
@@ -91,7 +93,7 @@ struct call {
 	bool has_children; /* only known with foresee: a shown call, pause or mark lies inside it */
 	enum call_ending ending;
 	uint64_t end;
-	uint64_t duration;	      /* end - start, less the tracer's cost under --compensate */
+	uint64_t duration;	      /* end - start, less the tracer's cost if that is taken out */
 	uint64_t self;		      /* less the calls that it made, shown or not */
 	struct split time;	      /* adds up to @duration */
 	const struct capture *result; /* or NULL */
@@ -101,6 +103,9 @@ struct call {
 	struct split outermost; /* @time, less what inner calls of the same function have had */
 	uint64_t descendants;	/* calls made inside it, shown or not */
 };
+
+/* Whether it runs on another stack than its parent, as all does that an interrupt calls. */
+bool call_changes_stack(const struct call *call);
 
 /* A stretch in which a thread did not run its own code. Nested interrupts count as one. */
 struct pause {

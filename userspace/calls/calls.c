@@ -88,7 +88,9 @@ static void take_trigger(struct calls *calls, const struct event *event)
 {
 	const struct function_state *state = meet_function(calls, event->record->value);
 	struct task *task = event->lane->data;
-	const struct finished_call *call = &task->finished[event->record->value % NR_FINISHED];
+	static const struct finished_call none;
+	const struct finished_call *call =
+		task->finished ? &task->finished[event->record->value % NR_FINISHED] : &none;
 
 	if (state)
 		report_mark(calls, event, task,
@@ -101,26 +103,6 @@ static void take_trigger(struct calls *calls, const struct event *event)
 				    .call_start = call->start,
 				    .call_duration = call->duration,
 			    });
-}
-
-static __attribute__((noinline)) void take_other(struct calls *calls, struct event event)
-{
-	struct task *task = event.lane->data;
-
-	if (!event.record) {
-		take_chunk(calls, &event);
-		return;
-	}
-	if (task && record_kind(event.record) != XTRACE_KIND_TASK)
-		task->seen = calls->now;
-	if (record_kind(event.record) == XTRACE_KIND_EVENT && task)
-		take_logged_event(calls, &event);
-	else if (record_kind(event.record) == XTRACE_KIND_OFF)
-		take_off(calls, &event);
-	else if (record_kind(event.record) == XTRACE_KIND_TRIGGER && task)
-		take_trigger(calls, &event);
-	else
-		tasks_take(calls, &event);
 }
 
 static inline void take_call(struct calls *calls, const struct event *event)
@@ -137,6 +119,54 @@ static inline void take_call(struct calls *calls, const struct event *event)
 		stack_enter(calls, task, event);
 	else
 		stack_leave(calls, task, event);
+}
+
+static void owe(struct calls *calls, const struct task *task, uint64_t ns)
+{
+	calls->extra_cost_ps += ns * PSEC_PER_NSEC;
+	if (task->top && calls->options->compensate)
+		task->top->owed_ps += ns * PSEC_PER_NSEC;
+}
+
+/* Each part is owed by the call that is innermost on that side of the next record. */
+static void take_cost(struct calls *calls, const struct event *event)
+{
+	const struct stream_lane *lane = event->lane;
+	const struct task *task = lane->data;
+	struct event next;
+
+	if (event->early || lane->next == lane->end ||
+	    record_kind(lane->next) > XTRACE_KIND_ABANDON)
+		return;
+	owe(calls, task, event->record->value & XTRACE_COST_MAX);
+	stream_take(&calls->stream, &next);
+	calls->now = next.time;
+	take_call(calls, &next);
+	owe(calls, task, event->record->value >> XTRACE_COST_SHIFT);
+}
+
+static __attribute__((noinline)) void take_other(struct calls *calls, struct event event)
+{
+	struct task *task = event.lane->data;
+
+	if (!event.record) {
+		take_chunk(calls, &event);
+		return;
+	}
+	if (task && record_kind(event.record) != XTRACE_KIND_TASK)
+		task->seen = calls->now;
+	if (record_kind(event.record) == XTRACE_KIND_COST && task)
+		take_cost(calls, &event);
+	else if (record_kind(event.record) == XTRACE_KIND_JUMPED && task)
+		stack_jump(task, event.record->value);
+	else if (record_kind(event.record) == XTRACE_KIND_EVENT && task)
+		take_logged_event(calls, &event);
+	else if (record_kind(event.record) == XTRACE_KIND_OFF)
+		take_off(calls, &event);
+	else if (record_kind(event.record) == XTRACE_KIND_TRIGGER && task)
+		take_trigger(calls, &event);
+	else
+		tasks_take(calls, &event);
 }
 
 /* Returns false once the stream has no more to give. */
@@ -178,7 +208,7 @@ static void begin_range(struct calls *calls)
 	if (options->from && options->from > recording_time(recording, recording->stop_time))
 		tasks_end_all(calls, CALL_UNFINISHED);
 	calls->phase = IN_RANGE;
-	calls->takes_usual = !calls->foresight && !options->compensate;
+	calls->takes_usual = !calls->foresight;
 	calls->now = MAX(calls->now, options->from);
 	for (struct task *task = calls->tasks; task; task = task->hh.next)
 		account_reopen(calls, task);
@@ -224,6 +254,12 @@ struct calls *calls_open(struct source *source, const struct calls_options *opti
 	calls->runs_ahead = ops->any_order && source->lanes_are_independent;
 	/* The BPF engine's own frames are exact, and it can skip an entry of a recursion. */
 	calls->slack = strcmp(source->recording->info.engine ?: "", "bpf") ? XTRACE_FRAME_SLACK : 0;
+	if (options->compensate) {
+		const struct recording_info *info = &source->recording->info;
+
+		calls->inner_cost_ps = MIN(info->inner_cost_ps, info->call_cost_ps);
+		calls->outer_cost_ps = info->call_cost_ps - calls->inner_cost_ps;
+	}
 	calls->result = xmalloc(capture_size(XTRACE_CHUNK_SIZE / XTRACE_SLOT_SIZE));
 	if (ops->foresee || options->min_time)
 		calls->foresight = foresight_open(source, options);
@@ -248,6 +284,8 @@ void calls_close(struct calls *calls)
 		end_range(calls);
 	if (calls->foresight)
 		foresight_close(calls->foresight);
+	calls->stream.source->mean_cost_ps = calls->recording->info.call_cost_ps +
+					     calls->extra_cost_ps / MAX(calls->serial, 1);
 	while (calls->spare) {
 		struct open_call *open = calls->spare;
 

@@ -34,11 +34,12 @@ struct calls_options {
 	const void *shows_context;
 	const uint32_t *pids; /* processes or threads */
 	size_t nr_pids;
+	bool *pids_seen; /* if not NULL, set for each of those that a task has */
 	uint64_t min_time;
 	unsigned int depth; /* how many levels to show */
 	uint64_t from;
-	uint64_t to; /* 0 for the end */
-	bool compensate;
+	uint64_t to;	       /* 0 for the end */
+	bool compensate;       /* take the tracer's cost out of durations */
 	bool split_tail_calls; /* end a call at its tail jump, as llvm-xray does */
 };
 

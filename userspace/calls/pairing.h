@@ -12,8 +12,8 @@
 #ifndef XTRACE_CALLS_PAIRING_H
 #define XTRACE_CALLS_PAIRING_H
 
-#include <uthash.h>
-
+#include "base/hash.h"
+#include "base/memory.h"
 #include "calls/calls.h"
 #include "decode/stream.h"
 
@@ -38,9 +38,8 @@ struct open_call {
 	struct split paused; /* its task's, at its start; valid once it is settled */
 	struct split inner;  /* the time of the complete calls inside it */
 
-	/* Only under --compensate. */
-	struct split removed;
-	uint64_t owed_ps;
+	struct split removed; /* the tracer's cost that has been taken out of those */
+	uint64_t owed_ps;     /* what is yet to be taken out of its own time */
 
 	uint64_t number; /* only for foresight: how many were announced before it */
 };
@@ -75,8 +74,7 @@ struct task {
 	uint64_t seen; /* when it last logged anything */
 
 	struct stream_lane *lane; /* NULL unless it is running */
-	uint32_t run;
-	bool left; /* its run ended with a LEAVE, at @seen */
+	bool left;		  /* its run ended with a LEAVE, at @seen */
 	unsigned int left_how;
 	struct split paused;	/* all along; the running part stays 0 */
 	struct pause wake;	/* the last one; it came at wake.end */
@@ -86,17 +84,17 @@ struct task {
 	/* Calls that were given up, whose exits must not count them a second time. */
 	struct call_place *forgotten;
 	size_t nr_forgotten;
-	struct finished_call finished[NR_FINISHED]; /* by id, for a TRIGGER to refer to */
+	struct finished_call *finished; /* by id, for a TRIGGER to refer to; NULL at first */
 	UT_hash_handle hh;
 };
 
-static inline void task_note_finished(struct task *task, const struct open_call *open,
-				      uint64_t duration)
+/* A trigger judges by the clock, so the duration is the clock's too. */
+static inline void task_note_finished(struct task *task, const struct call *call, uint64_t end)
 {
-	const struct call *call = &open->call;
-
-	task->finished[open->call.id % NR_FINISHED] =
-		(struct finished_call){ call->function, call->serial, call->start, duration };
+	task->finished = task->finished ?: xcalloc(NR_FINISHED, sizeof(*task->finished));
+	task->finished[call->id % NR_FINISHED] = (struct finished_call){ call->function,
+									 call->serial, call->start,
+									 end - call->start };
 }
 
 struct function_state {
@@ -122,7 +120,10 @@ struct calls {
 	uint32_t slack;	  /* how much lower an exit's frame may be */
 	uint32_t deepest; /* the greatest depth that is shown */
 	bool takes_usual;
-	bool runs_ahead; /* usual records need not wait for other lanes */
+	/* What each call costs inside itself and in its caller; 0 unless that is taken out. */
+	uint64_t inner_cost_ps, outer_cost_ps;
+	uint64_t extra_cost_ps; /* of all COST records so far */
+	bool runs_ahead;	/* usual records need not wait for other lanes */
 	enum phase phase;
 	uint64_t now;
 	uint64_t serial;
@@ -145,6 +146,8 @@ void tasks_end_all(struct calls *calls, enum call_ending ending);
 /* stack.c */
 void stack_enter(struct calls *calls, struct task *task, const struct event *event);
 void stack_leave(struct calls *calls, struct task *task, const struct event *event);
+/* The innermost call with @frame goes on in the next that is entered. */
+void stack_jump(struct task *task, uint32_t frame);
 void stack_turn_off(struct calls *calls, struct task *task, uint32_t id);
 /* Ends what ends with the call that has just returned. */
 void stack_after_return(struct calls *calls, struct task *task, bool tail_called);

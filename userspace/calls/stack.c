@@ -8,6 +8,8 @@
 
 #include "calls/account.h"
 
+#define KERNEL_STACK_SIZE 16384
+
 /* The slots of the ARGS or RESULT record that comes next in the lane, with its strings. */
 static inline unsigned int capture_slots(const struct stream_lane *lane, unsigned int kind)
 {
@@ -141,6 +143,16 @@ void stack_enter(struct calls *calls, struct task *task, const struct event *eve
 	account_push(calls, task, record, arguments, tail_called);
 }
 
+void stack_jump(struct task *task, uint32_t frame)
+{
+	struct open_call *open = task->top;
+
+	while (open && open->frame != frame)
+		open = open->below;
+	if (open)
+		open->jump = JUMP_HOOKED;
+}
+
 /* Makes the call that @record speaks of the innermost, if it is open. */
 static inline bool reach(struct calls *calls, struct task *task, const struct xtrace_record *record)
 {
@@ -201,4 +213,11 @@ void stack_leave(struct calls *calls, struct task *task, const struct event *eve
 		task->top->frame = record->value;
 	}
 	drop_turned_off(calls, task);
+}
+
+bool call_changes_stack(const struct call *call)
+{
+	const struct open_call *open = (const struct open_call *)call;
+
+	return call->parent && open_call_of(call->parent)->frame - open->frame > KERNEL_STACK_SIZE;
 }

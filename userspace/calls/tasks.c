@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <string.h>
+#include <xtrace/device.h>
 
 #include "base/parse.h"
 #include "calls/account.h"
@@ -31,8 +32,13 @@ static void name_task(const struct calls *calls, struct task *task, const struct
 
 	name_thread(&task->thread, named);
 	task->shown = !options->nr_pids;
-	for (size_t i = 0; i < options->nr_pids; i++)
-		task->shown |= options->pids[i] == named->pid || options->pids[i] == named->tid;
+	for (size_t i = 0; i < options->nr_pids; i++) {
+		if (options->pids[i] != named->pid && options->pids[i] != named->tid)
+			continue;
+		task->shown = true;
+		if (options->pids_seen)
+			options->pids_seen[i] = true;
+	}
 }
 
 static void report_pause(struct calls *calls, struct task *task, struct pause pause)
@@ -59,6 +65,20 @@ static void end_interrupt(struct calls *calls, struct task *task)
 	end_pause(calls, task, &task->interrupt);
 }
 
+static bool was_woken(const struct task *task)
+{
+	return task->wake.woken && task->wake.end + EARLY_WAKE_NS >= task->seen;
+}
+
+/* If its wake-up has been dropped or overwritten, nobody knows how long it slept. */
+static bool absence_is_known(const struct calls *calls, const struct task *task)
+{
+	const struct recording *recording = calls->recording;
+
+	return task->left_how == XTRACE_LEAVE_RUNNABLE || was_woken(task) ||
+	       !(recording->lost || recording->info.flags & XTRACE_RECORD_FLIGHT);
+}
+
 /* From its LEAVE until now, a task slept until it was woken, and then waited for a CPU. */
 static void end_absence(struct calls *calls, struct task *task)
 {
@@ -67,7 +87,7 @@ static void end_absence(struct calls *calls, struct task *task)
 	sleep.state = STATE_SLEEPING;
 	sleep.blocked = task->left_how == XTRACE_LEAVE_BLOCKED;
 	sleep.start = task->seen;
-	sleep.woken &= sleep.end + EARLY_WAKE_NS >= sleep.start;
+	sleep.woken = was_woken(task);
 	sleep.end = sleep.woken ? MAX(sleep.end, sleep.start) : calls->now;
 	if (task->left_how == XTRACE_LEAVE_RUNNABLE)
 		sleep.end = sleep.start;
@@ -95,10 +115,12 @@ static void lose_track(struct calls *calls, struct task *task, enum call_ending 
 static void end_task(struct calls *calls, struct task *task, enum call_ending ending)
 {
 	lose_track(calls, task, ending);
+	task->thread.exited = ending == CALL_TASK_EXITED;
 	if (calls->ops->thread_end && task->shown)
 		calls->ops->thread_end(calls->context, &task->thread);
 	HASH_DEL(calls->tasks, task);
 	free(task->forgotten);
+	free(task->finished);
 	free(task);
 }
 
@@ -108,7 +130,7 @@ static void switch_to(struct calls *calls, struct stream_lane *lane,
 	struct task *task = named->key ? find_task(calls, named->key) : NULL;
 
 	/* A chunk's header and its first record may both tell of one switch. */
-	if (task && task == lane->data && task->run == named->run) {
+	if (task && task == lane->data && task->thread.run == named->run) {
 		name_task(calls, task, named);
 		return;
 	}
@@ -117,7 +139,8 @@ static void switch_to(struct calls *calls, struct stream_lane *lane,
 	if (!named->key)
 		return;
 
-	if (task && task->left && task->run + 1 == named->run) {
+	if (task && task->left && task->thread.run + 1 == named->run &&
+	    absence_is_known(calls, task)) {
 		end_absence(calls, task);
 	} else if (task && task->thread.tid == named->tid) {
 		lose_track(calls, task, CALL_LOST);
@@ -130,7 +153,7 @@ static void switch_to(struct calls *calls, struct stream_lane *lane,
 	}
 	name_task(calls, task, named);
 	task->thread.cpu = lane->chunk->cpu;
-	task->run = named->run;
+	task->thread.run = named->run;
 	task->left = task->wake.woken = false;
 	task->seen = task->interrupt.start = calls->now;
 	task->lane = lane;
@@ -169,7 +192,8 @@ static void leave(struct calls *calls, struct task *task, unsigned int how)
 	detach(task);
 }
 
-static void wake(struct calls *calls, const struct event *event, const struct xtrace_task *waker)
+static void wake(struct calls *calls, const struct event *event, const struct xtrace_task *waker,
+		 uint64_t time, uint32_t cpu)
 {
 	struct task *task = find_task(calls, event->record->value);
 
@@ -177,12 +201,21 @@ static void wake(struct calls *calls, const struct event *event, const struct xt
 	if (!task || (task->left && task->wake.woken && task->wake.end > task->seen))
 		return;
 	task->wake = (struct pause){
-		.end = calls->now,
+		.end = time,
 		.woken = true,
 		.woken_by = record_detail(event->record),
-		.waker = { .key = waker->key, .cpu = event->lane->chunk->cpu },
+		.waker = { .key = waker->key, .cpu = cpu },
 	};
 	name_thread(&task->wake.waker, waker);
+}
+
+static void wake_again(struct calls *calls, const struct event *event)
+{
+	const struct xtrace_wakeup *wakeup = (const struct xtrace_wakeup *)(event->record + 1);
+
+	if (record_slots(event->record) >= sizeof(*wakeup) / XTRACE_SLOT_SIZE)
+		wake(calls, event, &wakeup->waker,
+		     MIN(recording_time(calls->recording, wakeup->time), calls->now), wakeup->cpu);
 }
 
 static void enter_interrupt(const struct calls *calls, struct task *task,
@@ -212,7 +245,9 @@ void tasks_take(struct calls *calls, const struct event *event)
 		else
 			switch_to(calls, event->lane, named);
 	} else if (kind == XTRACE_KIND_WAKE && has_task) {
-		wake(calls, event, named);
+		wake(calls, event, named, calls->now, event->lane->chunk->cpu);
+	} else if (kind == XTRACE_KIND_WOKEN) {
+		wake_again(calls, event);
 	} else if (kind == XTRACE_KIND_LEAVE && task) {
 		leave(calls, task, record_detail(record));
 	} else if (kind == XTRACE_KIND_IRQ_ENTER && task) {

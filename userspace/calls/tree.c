@@ -6,9 +6,9 @@
 
 /* The key is two pointers, for which uthash's own function is far slower than it need be. */
 #define HASH_FUNCTION(key, length, hash) ((hash) = hash_path(key))
-#include <uthash.h>
 #include <utlist.h>
 
+#include "base/hash.h"
 #include "base/memory.h"
 
 /* A node's first two fields are its key. */
@@ -38,7 +38,7 @@ static struct tree_node *look_up(struct tree *tree, struct tree_node *parent,
 	HASH_FIND(hh, tree->entries, &key, KEY_SIZE, entry);
 	if (entry)
 		return &entry->node;
-	if (tree->nr_nodes == TREE_MAX_NODES)
+	if (tree->nr_nodes == TREE_MAX_NODES || tree->frozen)
 		return NULL;
 
 	entry = xcalloc(1, sizeof(*entry));
@@ -62,32 +62,6 @@ struct tree_node *tree_child(struct tree *tree, struct tree_node *parent,
 			recent->follower = node;
 	}
 	return parent->recent = node;
-}
-
-void tree_begin(struct tree *tree, struct call *call)
-{
-	struct tree_node *parent = call->parent ? call->parent->data : &tree->root;
-
-	call->data = parent ? tree_child(tree, parent, call->function) : NULL;
-}
-
-void tree_end(struct tree *tree, const struct call *call)
-{
-	struct tree_node *node = call->data;
-
-	if (!node) {
-		const struct call *around = call->parent;
-
-		while (around && !around->data)
-			around = around->parent;
-		node = around ? around->data : &tree->root;
-		tree->folded++;
-	} else if (call->ending == CALL_COMPLETE) {
-		node->calls++;
-	} else {
-		node->incomplete++;
-	}
-	split_add(&node->own, &call->own);
 }
 
 static int compare_nodes(const struct tree_node *a, const struct tree_node *b)
@@ -115,7 +89,7 @@ void tree_finish(struct tree *tree)
 	sum_up(&tree->root);
 	if (tree->folded)
 		warning("there are more than %d call paths, so %" PRIu64
-			" call%s count as their callers' own time; narrow with -f, --depth or --time",
+			" call%s on the lightest count as their callers' own time; narrow with -f, --depth or --time",
 			TREE_MAX_NODES, tree->folded, plural(tree->folded));
 }
 
@@ -140,14 +114,56 @@ void tree_clear(struct tree *tree)
 	*tree = (struct tree){};
 }
 
-static void on_begin(void *tree, struct call *call)
+static int heaviest_first(const void *one, const void *other)
 {
-	tree_begin(tree, call);
+	uint64_t a = *(const uint64_t *)one, b = *(const uint64_t *)other;
+
+	return (a < b) - (a > b);
 }
 
-static void on_end(void *tree, struct call *call)
+uint64_t tree_least_total(const struct tree *tree, size_t most)
 {
-	tree_end(tree, call);
+	uint64_t *totals, least;
+	size_t count = 0;
+
+	if (tree->nr_nodes <= most)
+		return 0;
+	totals = xcalloc(tree->nr_nodes, sizeof(*totals));
+	for (const struct tree_entry *entry = tree->entries; entry; entry = entry->hh.next)
+		totals[count++] = split_sum(&entry->node.total);
+	qsort(totals, count, sizeof(*totals), heaviest_first);
+	least = totals[most] + 1;
+	free(totals);
+	return least;
 }
 
-const struct calls_ops tree_ops = { .begin = on_begin, .end = on_end, .any_order = true };
+static void prune_below(struct tree *tree, struct tree_node *parent, uint64_t least)
+{
+	struct tree_node **link = &parent->child, *node;
+	struct tree_entry *entry;
+
+	parent->recent = parent->follower = NULL;
+	while ((node = *link)) {
+		bool is_light = split_sum(&node->total) < least;
+
+		prune_below(tree, node, least);
+		if (!is_light || node->child || node->nr_open) {
+			link = &node->sibling;
+			continue;
+		}
+		*link = node->sibling;
+		split_add(&parent->own, &node->own);
+		entry = container_of(node, struct tree_entry, node);
+		HASH_DEL(tree->entries, entry);
+		free(entry);
+		tree->nr_nodes--;
+	}
+}
+
+void tree_make_room(struct tree *tree)
+{
+	sum_up(&tree->root);
+	prune_below(tree, &tree->root, tree_least_total(tree, TREE_MAX_NODES / 2));
+	/* The rest are open, and to try again for each new path would take for ever. */
+	tree->frozen = tree->nr_nodes > TREE_MAX_NODES / 8 * 7;
+}

@@ -5,7 +5,7 @@
 
 #include "calls/calls.h"
 
-/* Once there are this many paths, a call on a new one counts as its caller's own time. */
+/* Beyond this many paths, the lightest count as their callers' own time. */
 #define TREE_MAX_NODES 300000
 
 struct tree_node {
@@ -15,6 +15,7 @@ struct tree_node {
 	struct tree_node *sibling;
 	/* Private: the child that was asked for last, and the sibling that last came after it. */
 	struct tree_node *recent, *follower;
+	uint32_t nr_open;
 	uint64_t calls;
 	uint64_t incomplete;
 	struct split own;
@@ -29,21 +30,38 @@ struct tree {
 	size_t nr_nodes;
 	uint64_t folded; /* calls that found no room */
 	struct tree_entry *entries;
+	bool frozen; /* it takes no new path */
 };
 
-/* Fills the struct tree that is its context. It uses each call's data. */
-extern const struct calls_ops tree_ops;
+/* All of these may be NULL. */
+struct tree_reader {
+	/* The node that a call without a caller goes below, instead of the root. */
+	struct tree_node *(*root_of)(void *context, const struct call *call);
+	/* As in struct calls_ops, which must leave the call's data alone. */
+	void (*end)(void *context, struct call *call);
+	void (*mark)(void *context, const struct mark *mark);
+	void *context;
+};
 
-/* For a consumer with callbacks of its own: call these from @begin and @end. */
-void tree_begin(struct tree *tree, struct call *call);
-void tree_end(struct tree *tree, const struct call *call);
+/*
+ * Fills @tree, and finishes it. An interrupt's handler counts as a call without a caller:
+ * below each call that it happened to hit, it would be most of the tree.
+ */
+void tree_read(struct tree *tree, struct source *source, const struct calls_options *options,
+	       const struct tree_reader *reader);
 
 /* Finds or adds a node, for those who build a tree by hand. NULL if there is no room. */
 struct tree_node *tree_child(struct tree *tree, struct tree_node *parent,
 			     const struct recorded_function *function);
 
+/* Folds the lighter half of the paths into their callers, but for those with @nr_open. */
+void tree_make_room(struct tree *tree);
+
 /* Sums and sorts, and warns if calls were folded. */
 void tree_finish(struct tree *tree);
+/* The least total of the @most heaviest paths of a finished tree; 0 if it has no more. */
+uint64_t tree_least_total(const struct tree *tree, size_t most);
+
 /* Depth first, parents before children: start from the root; NULL ends it. */
 struct tree_node *tree_next(const struct tree_node *node);
 /* Frees what it holds, and leaves it empty. */

@@ -42,7 +42,7 @@ static inline bool leave(struct calls *calls, struct task *task, const struct xt
 
 		/* A trigger's function always ends with a RETURN. */
 		if (kind == XTRACE_KIND_RETURN)
-			task_note_finished(task, open, now - open->call.start);
+			task_note_finished(task, &open->call, now);
 		account_pop_plain(calls, task, now);
 		if (tail_called || (task->top && task->top->turned_off)) {
 			calls->now = now;

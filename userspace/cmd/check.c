@@ -5,6 +5,7 @@
 #include "base/terminal.h"
 #include "base/text.h"
 #include "cmd/verb.h"
+#include "record/rehearsal.h"
 
 static struct table *tabulate(const struct diagnosis *diagnosis)
 {
@@ -34,8 +35,9 @@ static const char *verdict(const struct diagnosis *diagnosis)
 	if (diagnosis->bpf && diagnosis->kmod_loadable)
 		return "Ready to trace, with BPF. Load the module for speed and for every feature.";
 	if (diagnosis->bpf)
-		return "Ready to trace, with --engine bpf only.";
-	return diagnosis->kmod_loadable ? "Ready to trace, once the module is loaded." :
+		return diagnosis->ok ? "Ready to trace, with BPF only." :
+				       "The module cannot trace, but --engine bpf can.";
+	return diagnosis->kmod_loadable ? "Cannot trace until the module is loaded." :
 					  "Cannot trace: see what is missing above.";
 }
 
@@ -59,16 +61,16 @@ static int run(int argc, char **argv)
 	static const struct option known[] = { JSON_OPTION, CSV_OPTION, {} };
 	struct diagnosis diagnosis;
 	struct table *table;
-	bool ok;
+	char *kmod_refusal, *bpf_refusal;
 
 	next_option(argc, argv, known);
 	expect_no_operands(argc, argv);
-	diagnose(&diagnosis);
-	ok = diagnosis.kmod ||
-	     ((diagnosis.kmod_loadable || diagnosis.bpf) && !diagnosis.kmod_broken);
+	kmod_refusal = rehearse("kmod");
+	bpf_refusal = rehearse("bpf");
+	diagnose(&diagnosis, kmod_refusal, bpf_refusal);
 	table = tabulate(&diagnosis);
 	if (output_format() == OUTPUT_JSON)
-		json_print(json_pack("{sb s{sb sb} so}", "ok", ok, "engines", "kmod",
+		json_print(json_pack("{sb s{sb sb} so}", "ok", diagnosis.ok, "engines", "kmod",
 				     diagnosis.kmod, "bpf", diagnosis.bpf, "features",
 				     table_json(table)));
 	else if (output_format() == OUTPUT_CSV)
@@ -76,13 +78,15 @@ static int run(int argc, char **argv)
 	else
 		print_for_people(&diagnosis);
 	table_free(table);
-	return ok ? STATUS_DONE : STATUS_FAILED;
+	free(kmod_refusal);
+	free(bpf_refusal);
+	return diagnosis.ok ? STATUS_DONE : STATUS_FAILED;
 }
 
 VERB(check, .group = VERB_PREPARE, .summary = "Say whether this machine can trace, and if not, why",
      .usage = "[--json | --csv]",
      .help = "Lists each CPU feature and kernel facility: whether it is present, what needs it,\n"
-	     "and the remedy. It works before the module is loaded. The exit status is 0 if\n"
-	     "there is a way to trace.\n\n"
+	     "and the remedy. Then it records one call with each engine. It works before the\n"
+	     "module is loaded. The exit status is 0 if 'record' works.\n\n"
 	     "      --json, --csv       for programs\n",
      .run = run);

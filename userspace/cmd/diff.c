@@ -6,7 +6,7 @@
 static int run(int argc, char **argv)
 {
 	static const struct option options[] = { NARROWING_OPTIONS, JSON_OPTION, CSV_OPTION, {} };
-	struct reading old = {}, new;
+	struct reading old = SUMMING_READING, new;
 	struct diff diff;
 	int option, status;
 

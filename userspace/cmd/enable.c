@@ -28,11 +28,8 @@ static int sum_up(const char *change, int64_t changed, uint32_t enabled)
 static int run_enable(int argc, char **argv)
 {
 	static const struct option known[] = {
-		SELECTING_OPTIONS,
-		{ "share", no_argument, NULL, OPTION_VERB },
-		JSON_OPTION,
-		CSV_OPTION,
-		{},
+		SELECTING_OPTIONS, WAIT_OPTION, { "share", no_argument, NULL, OPTION_VERB },
+		JSON_OPTION,	   CSV_OPTION,	{},
 	};
 	struct selection selection = {};
 	uint32_t before, after;
@@ -78,7 +75,7 @@ static int run_disable(int argc, char **argv)
 VERB(enable, .group = VERB_PREPARE, .summary = "Patch functions, for the recordings that follow",
      .usage = "[OPTIONS] SELECTION",
      .help = "Patches these functions. They stay enabled after the command ends, and 'record',\n"
-	     "'start' and 'top' take them unless given -f. It needs the module.\n\n" SELECTING_HELP
+	     "'start' and 'top' take them unless given -f. It needs the module.\n\n" SELECTING_HELP WAIT_HELP
 	     "      --share             let other tracers attach to the same functions (the default)\n"
 	     "      --json, --csv       print how many changed, and how many are enabled\n\n" SELECTION_HELP,
      .run = run_enable);

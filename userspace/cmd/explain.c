@@ -55,7 +55,7 @@ static int run(int argc, char **argv)
 	};
 	struct explain_question question = {};
 	struct explanation explanation;
-	struct reading reading = {};
+	struct reading reading = SUMMING_READING;
 	bool *functions, found;
 	int option, status;
 

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/outfile.h"
 #include "base/parse.h"
 #include "cmd/reading.h"
+#include "export/destination.h"
 #include "export/export.h"
 #include "export/xray.h"
 
@@ -22,29 +23,45 @@ enum {
 struct format {
 	const char *name;
 	void (*write)(const struct export_job *job);
-	bool binary;	 /* never for a terminal */
-	bool needs_path; /* it writes a second file beside the first */
+	const char *suffixes[2]; /* of the files that are taken to be of it */
+	bool timeline;		 /* it keeps the clock's times */
+	bool gzipped;		 /* by itself, and so never for a terminal */
+	bool needs_path;	 /* it writes a second file beside the first */
 	bool takes_state;
 	bool takes_limit;
 	bool takes_ids;
 };
 
+/* clang-format off */
 static const struct format formats[] = {
-	{ .name = "chrome", .write = export_chrome },
-	{ .name = "folded", .write = export_folded, .takes_state = true },
-	{ .name = "html", .write = export_html },
-	{ .name = "pprof", .write = export_pprof, .binary = true },
-	{ .name = "dot", .write = export_dot, .takes_state = true, .takes_limit = true },
-	{ .name = "xray", .write = export_xray, .needs_path = true, .takes_ids = true },
-	{ .name = "xray-yaml", .write = export_xray_yaml, .takes_ids = true },
+	{ "chrome", export_chrome, { ".json" }, .timeline = true },
+	{ "folded", export_folded, { ".folded" }, .takes_state = true },
+	{ "html", export_html, { ".html", ".htm" }, .timeline = false },
+	{ "pprof", export_pprof, { ".pb", ".pprof" }, .gzipped = true },
+	{ "dot", export_dot, { ".dot", ".gv" }, .takes_state = true, .takes_limit = true },
+	{ "xray", export_xray, { ".xray" }, .timeline = true, .needs_path = true, .takes_ids = true },
+	{ "xray-yaml", export_xray_yaml, { ".yaml", ".yml" }, .timeline = true, .takes_ids = true },
 };
+/* clang-format on */
 
-static const struct format *find_format(const char *name)
+static bool names_format(const char *path, const struct format *format)
+{
+	char *plain = xstrndup(path, strlen(path) - (has_suffix(path, ".gz") ? strlen(".gz") : 0));
+	bool named = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(format->suffixes) && format->suffixes[i]; i++)
+		named |= has_suffix(plain, format->suffixes[i]);
+	free(plain);
+	return named;
+}
+
+static const struct format *find_format(const char *name, const char *path)
 {
 	char names[128] = "", *end = names;
 
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-		if (name && !strcmp(name, formats[i].name))
+		if (name ? !strcasecmp(name, formats[i].name) :
+			   path && names_format(path, &formats[i]))
 			return &formats[i];
 		end = stpcpy(stpcpy(end, i ? ", " : ""), formats[i].name);
 	}
@@ -56,33 +73,20 @@ static const struct format *find_format(const char *name)
 static enum state find_state(const char *name)
 {
 	for (enum state state = 0; state < NR_STATES; state++)
-		if (!strcmp(name, state_name(state)))
+		if (!strcasecmp(name, state_name(state)))
 			return state;
 	die_usage("--state takes running, sleeping, runnable or interrupt, not '%s'", name);
 }
 
-static bool is_same_file(const char *one, const char *other)
+static bool wants_gzip(const struct format *format, const char *path)
 {
-	struct stat a, b;
+	const char *suffix = compression_suffix(path);
 
-	return !stat(one, &a) && !stat(other, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
-static FILE *open_output(const char *path, const char *input)
-{
-	FILE *out;
-	int fd;
-
-	if (!path)
-		return stdout;
-	if (is_same_file(path, input))
-		die("%s is the recording itself; give -o another name", path);
-	/* It shows what the recording shows, so it is as private. */
-	fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-	out = fd < 0 ? NULL : fdopen(fd, "w");
-	if (!out)
-		die("cannot create %s: %m", path);
-	return out;
+	if (suffix && format->needs_path)
+		die_usage("llvm-xray reads no compressed log; leave %s out of the name", suffix);
+	if (suffix && strcmp(suffix, ".gz") != 0)
+		die_usage("export cannot write %s, only .gz; or pipe its output", suffix);
+	return suffix && !format->gzipped;
 }
 
 static int run(int argc, char **argv)
@@ -99,8 +103,9 @@ static int run(int argc, char **argv)
 	struct export_job job = { .state = NR_STATES, .limit = DEFAULT_LIMIT };
 	const char *name = NULL, *limit = NULL;
 	const struct format *format;
-	struct reading reading = {};
+	struct reading reading = SUMMING_READING;
 	int option;
+	bool gzip;
 
 	while ((option = next_option(argc, argv, options)) != -1) {
 		if (option == OPTION_TO)
@@ -117,7 +122,10 @@ static int run(int argc, char **argv)
 			reading_option(&reading, option, optarg);
 	}
 	expect_no_operands(argc, argv);
-	format = find_format(name);
+	format = find_format(name, job.path);
+	name = format->name;
+	if (format->timeline && !reading.asked_to_compensate)
+		reading.options.compensate = false;
 	if (job.state != NR_STATES && !format->takes_state)
 		die_usage("--state does not apply to %s", name);
 	if (limit && !format->takes_limit)
@@ -126,21 +134,25 @@ static int run(int argc, char **argv)
 		die_usage("--ids-from does not apply to %s", name);
 	if (limit)
 		job.limit = option_number("--limit", limit, 0, UINT32_MAX);
-	if (!job.path && (format->needs_path || (format->binary && isatty(STDOUT_FILENO))))
+	if (!job.path && (format->needs_path || (format->gzipped && isatty(STDOUT_FILENO))))
 		die_usage("--to %s needs a file to write: add -o FILE", name);
 
+	gzip = job.path && wants_gzip(format, job.path);
+
 	reading_open(&reading);
+	if (job.path)
+		destination_check(job.path, reading.path);
 	job.source = reading.source;
 	job.options = &reading.options;
-	job.out = open_output(job.path, reading.path);
+	job.out = job.path ? destination_open(job.path, gzip) : stdout;
 	format->write(&job);
-	if (job.path && (ferror(job.out) || fclose(job.out)))
-		die("cannot write %s: %m", job.path);
+	if (job.path)
+		destination_close(job.out, job.path);
 	return reading_close(&reading);
 }
 
 VERB(export, .group = VERB_READ, .summary = "write a recording for another tool, or as a web page",
-     .usage = "--to FORMAT [-o FILE] [OPTIONS]",
+     .usage = "[--to FORMAT] [-o FILE] [OPTIONS]",
      .help = "Formats:\n"
 	     "  chrome                a timeline with a track a thread, for Perfetto\n"
 	     "  folded                a call path a line, for flame graph tools\n"
@@ -151,8 +163,8 @@ VERB(export, .group = VERB_READ, .summary = "write a recording for another tool,
 	     "  xray-yaml             the same as YAML, with events\n"
 	     "\n"
 	     "Options:\n"
-	     "      --to FORMAT       what to write\n"
-	     "  -o, --output FILE     where (default: standard output)\n"
+	     "      --to FORMAT       what to write (default: as the end of FILE's name says)\n"
+	     "  -o, --output FILE     where (default: standard output); FILE.gz is compressed\n"
 	     "      --state STATE     folded, dot: only the time spent running, sleeping,\n"
 	     "                        runnable or in an interrupt\n"
 	     "      --ids-from MAP    xray, xray-yaml: number functions as in an earlier export\n"

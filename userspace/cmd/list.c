@@ -105,6 +105,10 @@ static void parse(struct listing *listing, int argc, char **argv)
 	     !strcmp(argv[optind], CORE_MODULE)))
 		listing->binary = argv[optind++];
 	selecting_operands(&listing->selection, argc, argv);
+	if (listing->binary && (listing->engine || listing->enabled))
+		die_usage("--engine and --enabled are for the running kernel, not for a file");
+	if (listing->enabled && listing->engine && strcasecmp(listing->engine, "kmod") != 0)
+		die_usage("only the kmod engine has enabled functions");
 	if (listing->binary && listing->source)
 		source_add_path(listing->binary);
 }

@@ -49,9 +49,13 @@ static int dispatch(int argc, char **argv)
 		return STATUS_USAGE;
 	}
 	if (!strcmp(argv[0], "--version") || !strcmp(argv[0], "version")) {
+		if (argc > 1)
+			die_usage("%s does not take '%s'", argv[0], argv[1]);
 		puts("xtracectl " XTRACE_RELEASE);
 		return STATUS_DONE;
 	}
+	if (!strcmp(argv[0], "help") && argc > 2)
+		die_usage("help takes one verb, and not '%s' too", argv[2]);
 	if (!strcmp(argv[0], "help") && argc > 1)
 		return verb_run(find_verb(argv[1]), 2, (char *[]){ argv[1], "--help", NULL });
 	if (!strcmp(argv[0], "help") || !strcmp(argv[0], "--help") || !strcmp(argv[0], "-h")) {
@@ -66,6 +70,7 @@ int main(int argc, char **argv)
 	int status;
 
 	setvbuf(stderr, NULL, _IOLBF, 0);
+	json_set_alloc_funcs(xmalloc, free);
 	status = dispatch(argc - 1, argv + 1);
 	if ((fflush(stdout) || ferror(stdout)) && errno != EPIPE)
 		die("cannot write to standard output: %m");

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "decode/input.h"
+#include "file/gaps.h"
 #include "symbols/selection.h"
 #include "symbols/source.h"
 
@@ -17,31 +18,15 @@
 /* What the command line says of all inputs alike. */
 static struct selection selection;
 static uint32_t *pids;
+static bool *pids_seen;
+static size_t nr_open;
 static const char **instr_maps; /* one for each input; the last serves the rest */
 static size_t nr_instr_maps;
-
-static void add_pids(struct calls_options *options, const char *argument)
-{
-	char *list = xstrdup(argument), *rest = list;
-
-	while (rest)
-		*ARRAY_APPEND(pids, options->nr_pids) = option_number("-p", strsep(&rest, ","), 0,
-								      UINT32_MAX);
-	options->pids = pids;
-	free(list);
-}
 
 /* A bare number is seconds, as replay shows them. */
 static uint64_t parse_moment(const char *text)
 {
-	char *with_unit = xasprintf("%ss", text);
-	uint64_t time = 0;
-
-	if (text[strspn(text, " ")] && !parse_duration(text, &time) &&
-	    !parse_duration(with_unit, &time))
-		time = option_duration("--time", text);
-	free(with_unit);
-	return time;
+	return text[strspn(text, " ")] ? option_seconds("--time", text) : 0;
 }
 
 static void parse_range(struct calls_options *options, const char *argument)
@@ -55,7 +40,7 @@ static void parse_range(struct calls_options *options, const char *argument)
 	options->from = parse_moment(from);
 	options->to = parse_moment(comma + 1);
 	free(from);
-	if (comma[1] && options->to <= options->from)
+	if (comma[1 + strspn(comma + 1, " ")] && options->to <= options->from)
 		die_usage("--time %s: the end must come after the start", argument);
 }
 
@@ -77,7 +62,8 @@ bool reading_option(struct reading *reading, int option, const char *argument)
 		selection_add_list(&selection, argument);
 		break;
 	case 'p':
-		add_pids(options, argument);
+		option_pids(argument, 0, UINT32_MAX, &pids, &options->nr_pids);
+		options->pids = pids;
 		break;
 	case OPTION_MIN_TIME:
 		options->min_time = option_duration("--min-time", argument);
@@ -89,7 +75,8 @@ bool reading_option(struct reading *reading, int option, const char *argument)
 		parse_range(options, argument);
 		break;
 	case OPTION_COMPENSATE:
-		options->compensate = true;
+	case OPTION_NO_COMPENSATE:
+		options->compensate = reading->asked_to_compensate = option == OPTION_COMPENSATE;
 		break;
 	case OPTION_SOURCE:
 		reading->with_source = true;
@@ -100,8 +87,8 @@ bool reading_option(struct reading *reading, int option, const char *argument)
 		*ARRAY_APPEND(instr_maps, nr_instr_maps) = argument;
 		break;
 	case OPTION_TAIL_CALLS:
-		options->split_tail_calls = !strcmp(argument, "split");
-		if (!options->split_tail_calls && strcmp(argument, "nest"))
+		options->split_tail_calls = !strcasecmp(argument, "split");
+		if (!options->split_tail_calls && strcasecmp(argument, "nest"))
 			die_usage("--tail-calls takes nest or split, not '%s'", argument);
 		break;
 	default:
@@ -133,19 +120,16 @@ static void add_to_catalog(struct catalog *catalog, const struct recording *reco
 						       .flags = function->flags,
 						       .nr_names = 1 + function->nr_aliases,
 						       .names = names,
-						       .module = function->module });
+						       .module = function->module,
+						       .build_id = function->build_id });
 		free(names);
 	}
 }
 
 static int finish_input(const struct reading *reading)
 {
-	uint64_t lost = reading->recording->lost;
-
 	fflush(stdout);
-	if (lost)
-		warning("%s event%s lost while recording, so calls are missing and those around them are incomplete; record with a larger -m, or fewer functions",
-			format_count((int64_t)lost).text, lost == 1 ? " was" : "s were");
+	recording_warn_of_gaps(reading->recording, 0);
 	if (!reading->source->damage[0])
 		return STATUS_DONE;
 	warning("%s is %s; only what is whole is shown", reading->path, reading->source->damage);
@@ -228,7 +212,7 @@ static void check_options(const struct reading *reading)
 	const struct recording *recording = reading->recording;
 	uint64_t duration = recording_time(recording, recording->stop_time);
 
-	if (reading->options.compensate && !recording->info.call_cost_ps)
+	if (reading->asked_to_compensate && !recording->info.call_cost_ps)
 		warning("%s does not say what tracing cost, so --compensate changes nothing",
 			reading->path);
 	if (reading->options.from > duration)
@@ -245,6 +229,9 @@ static void open_input(struct reading *reading, size_t index)
 	if (!reading->source)
 		exit(STATUS_FAILED);
 	reading->recording = reading->source->recording;
+	nr_open++;
+	pids_seen = pids_seen ?: xcalloc(reading->options.nr_pids, sizeof(*pids_seen));
+	reading->options.pids_seen = pids_seen;
 	check_options(reading);
 	if (reading->recording->info.kernel)
 		source_set_release(reading->recording->info.kernel);
@@ -279,9 +266,27 @@ void reading_open_pair(struct reading *first, struct reading *second)
 	open_inputs((struct reading *[]){ first, second }, 2);
 }
 
+/* Like a name, -p is an error only if no input has any of it. */
+static int judge_pids(const struct calls_options *options)
+{
+	bool any = !options->nr_pids;
+
+	for (size_t i = 0; i < options->nr_pids; i++)
+		any |= pids_seen[i];
+	for (size_t i = 0; i < options->nr_pids; i++)
+		if (!pids_seen[i])
+			(any ? warning : complain)("no process or thread %u ran in the recording%s",
+						   pids[i],
+						   options->to ? ", up to the end of --time" : "");
+	return any ? STATUS_DONE : STATUS_FAILED;
+}
+
 int reading_close(struct reading *reading)
 {
 	int status = finish_input(reading);
+
+	if (!--nr_open)
+		status = status ?: judge_pids(&reading->options);
 
 	reading->source->ops->close(reading->source);
 	free(reading->shown);

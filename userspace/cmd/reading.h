@@ -23,6 +23,7 @@ enum {
 	OPTION_DEPTH,
 	OPTION_TIME,
 	OPTION_COMPENSATE,
+	OPTION_NO_COMPENSATE,
 	OPTION_SOURCE,
 	OPTION_INSTR_MAP,
 	OPTION_TAIL_CALLS,
@@ -39,6 +40,7 @@ enum {
 	{ "depth", required_argument, NULL, OPTION_DEPTH }, \
 	{ "time", required_argument, NULL, OPTION_TIME }, \
 	{ "compensate", no_argument, NULL, OPTION_COMPENSATE }, \
+	{ "no-compensate", no_argument, NULL, OPTION_NO_COMPENSATE }, \
 	{ "source", optional_argument, NULL, OPTION_SOURCE }, \
 	{ "instr-map", required_argument, NULL, OPTION_INSTR_MAP }, \
 	{ "tail-calls", required_argument, NULL, OPTION_TAIL_CALLS }
@@ -53,7 +55,8 @@ enum {
 	"      --min-time TIME   only calls that last this long, such as 100us\n" \
 	"      --depth N         only the outermost N levels\n" \
 	"      --time FROM,TO    only this part, counted from the start: 1.5s,2s\n" \
-	"      --compensate      take the tracer's own cost out of all times\n" \
+	"      --no-compensate   give the clock's times, with the tracer's own cost in them\n" \
+	"      --compensate      take that cost out: the default, except in timelines\n" \
 	"      --source[=PATH]   add file and line, from a debug vmlinux or module\n" \
 	"      --instr-map BINARY  where an XRay log's function names come from\n" \
 	"      --tail-calls nest|split  end a call with its tail callee, or at the jump\n"
@@ -63,6 +66,7 @@ enum {
 struct reading {
 	const char *path; /* NULL for the default */
 	struct calls_options options;
+	bool asked_to_compensate;
 	bool with_source; /* --source: show each function's file and line */
 
 	/* Between reading_open() and reading_close(). */
@@ -71,6 +75,9 @@ struct reading {
 
 	bool *shown; /* private: by id, what -f chose */
 };
+
+/* How it starts for a verb that sums or compares, rather than zeroed. */
+#define SUMMING_READING { .options.compensate = true }
 
 /* Returns false if @option is none of READING_OPTIONS. */
 bool reading_option(struct reading *reading, int option, const char *argument);

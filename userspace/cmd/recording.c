@@ -6,18 +6,16 @@
 
 #include "base/errors.h"
 #include "base/memory.h"
+#include "engine/machine.h"
 #include "symbols/capture.h"
 
 #define MAX_TRIGGER_COUNT 1000000
 
-static void add_pids(struct record_options *options, char *list)
+static void add_pids(struct record_options *options, const char *list)
 {
-	while (list) {
-		*ARRAY_APPEND(options->pids, options->nr_pids) =
-			option_number("-p", strsep(&list, ","), 1, INT32_MAX);
-		if (options->nr_pids > XTRACE_MAX_PIDS)
-			die_usage("-p takes %d processes at most; use -G", XTRACE_MAX_PIDS);
-	}
+	option_pids(list, 1, INT32_MAX, &options->pids, &options->nr_pids);
+	if (options->nr_pids > XTRACE_MAX_PIDS)
+		die_usage("-p takes %d processes at most; use -G", XTRACE_MAX_PIDS);
 }
 
 static void add_cpus(struct cpu_list *cpus, const char *list)
@@ -28,6 +26,27 @@ static void add_cpus(struct cpu_list *cpus, const char *list)
 		die_usage("-C takes CPUs such as 0-3,8, not '%s'", list);
 	if (cpus->highest >= count)
 		die("there is no CPU %u: this machine's are 0 to %ld", cpus->highest, count - 1);
+}
+
+/* One that is offline gets a buffer if it comes online. */
+static void check_online(const struct cpu_list *cpus)
+{
+	struct cpu_list online = {};
+	bool any = false;
+	int offline = -1;
+
+	if (!cpus->size || !machine_online_cpus(&online))
+		return;
+	for (int cpu = (int)cpus->highest; cpu >= 0; cpu--) {
+		if (cpu_list_has(cpus, cpu) && cpu_list_has(&online, cpu))
+			any = true;
+		else if (cpu_list_has(cpus, cpu))
+			offline = cpu;
+	}
+	if (!any)
+		die("CPU %d is offline, and -C names none that is online", offline);
+	if (offline >= 0)
+		warning("CPU %d is offline", offline);
 }
 
 static uint64_t buffer_size(const char *text)
@@ -43,7 +62,7 @@ static uint64_t buffer_size(const char *text)
 static enum xtrace_clock find_clock(const char *name)
 {
 	for (enum xtrace_clock clock = XTRACE_CLOCK_TSC; clock_name(clock); clock++)
-		if (!strcmp(name, clock_name(clock)))
+		if (!strcasecmp(name, clock_name(clock)))
 			return clock;
 	die_usage("--clock takes tsc, tscp or mono, not '%s'", name);
 }
@@ -53,29 +72,49 @@ static uint64_t find_errno(const char *name)
 	uint64_t number;
 
 	name += *name == '-';
-	if (parse_number(name, &number) && number && number <= MAX_ERRNO)
-		return number;
-	for (int error = 1; error <= MAX_ERRNO; error++)
-		if (errno_name(error) && !strcasecmp(name, errno_name(error)))
-			return error;
-	die_usage("--trigger: '%s' is not an errno, such as EINVAL or 22", name);
+	if (!parse_number(name, &number))
+		number = errno_number(name);
+	if (!number || number > MAX_ERRNO)
+		die_usage("--trigger: '%s' is not an errno, such as EINVAL or 22", name);
+	return number;
+}
+
+static void append_trigger(struct record_options *options, const char *name, bool on_errno,
+			   uint64_t value)
+{
+	struct trigger_option *trigger = ARRAY_APPEND(options->triggers, options->nr_triggers);
+
+	selection_add(&trigger->functions, name);
+	trigger->on_errno = on_errno;
+	trigger->value = value;
 }
 
 static void add_trigger(struct record_options *options, const char *text)
 {
-	struct trigger_option *trigger = ARRAY_APPEND(options->triggers, options->nr_triggers);
-	const char *sign = strpbrk(text, ">="), *value;
-	char *name;
+	const char *sign = text + strcspn(text, "<>=");
+	size_t before = options->nr_triggers;
+	char *name, *list, *rest, *word;
+	uint64_t time;
 
-	if (!sign || sign == text)
+	if (!*sign || sign == text)
 		die_usage("--trigger takes 'NAME>TIME', in quotes, or NAME=ERRNO, not '%s'", text);
+	if (*sign == '<' || sign[-1] == '!')
+		die_usage("--trigger has no < and no !=; write 'NAME>TIME', or NAME=ERRNO,ERRNO");
 	name = xstrndup(text, sign - text);
-	selection_add(&trigger->functions, name);
+	rest = list = xstrdup(sign + 1 + (sign[1] == '='));
+
+	if (*sign == '>') {
+		time = option_duration("--trigger", list);
+		append_trigger(options, name, false, time - (sign[1] == '=' && time));
+	} else {
+		while ((word = strsep(&rest, ",| ")))
+			if (*word)
+				append_trigger(options, name, true, find_errno(word));
+	}
+	if (options->nr_triggers == before)
+		die_usage("--trigger '%s' names no errno", text);
+	free(list);
 	free(name);
-	value = sign + 1 + strspn(sign + 1, " ");
-	trigger->on_errno = *sign == '=';
-	trigger->value = trigger->on_errno ? find_errno(value) :
-					     option_duration("--trigger", value);
 }
 
 void recording_option(struct record_options *options, int option)
@@ -100,7 +139,7 @@ void recording_option(struct record_options *options, int option)
 		options->buffer_size = buffer_size(optarg);
 		break;
 	case OPTION_DURATION:
-		options->duration = option_duration("--duration", optarg);
+		options->duration = option_seconds("--duration", optarg);
 		if (!options->duration || options->duration > INT64_MAX)
 			die_usage("--duration cannot be %s", optarg);
 		break;
@@ -151,6 +190,7 @@ void recording_operands(struct record_options *options, int argc, char **argv)
 		die_usage("--count counts triggers, and there is no --trigger");
 	if (options->all && options->nr_pids)
 		die_usage("-a and -p exclude each other");
+	check_online(&options->cpus);
 }
 
 void recording_options_free(struct record_options *options)

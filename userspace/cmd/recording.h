@@ -22,6 +22,7 @@ enum {
 /* clang-format off */
 #define RECORDING_OPTIONS \
 	SELECTING_OPTIONS, \
+	WAIT_OPTION, \
 	{ "pid", required_argument, NULL, 'p' }, \
 	{ "cgroup", required_argument, NULL, 'G' }, \
 	{ "cpu", required_argument, NULL, 'C' }, \
@@ -45,7 +46,7 @@ enum {
 	"Which functions (by default, those that are enabled):\n" \
 	"  -f, --functions SELECTION\n" \
 	"                          these instead: names, globs, MODULE:GLOB ('list --help')\n" \
-	SELECTING_HELP \
+	SELECTING_HELP WAIT_HELP \
 	"\nWhose calls (by default, all but xtracectl's own):\n" \
 	"  -- COMMAND              its, its threads' and its children's; beside -p, -G or -a\n" \
 	"                          it only says for how long\n" \

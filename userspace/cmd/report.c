@@ -10,18 +10,22 @@
 #define SORT_KEYS "total, self, calls, incomplete, min, p50, p90, p99, max"
 #define MORE_SORT_KEYS "sleeping, runnable, interrupt or name"
 
+/* What a person can read through. A script gets all. */
+#define DEFAULT_PATHS 400
+
 enum {
 	OPTION_TREE = OPTION_VERB,
 	OPTION_HISTOGRAM,
+	OPTION_PATHS,
 };
 
 static enum figure parse_sort(const char *key)
 {
 	for (enum figure figure = 0; figure < NR_FIGURES; figure++)
-		if (!strcmp(key, figure_columns[figure].title) ||
-		    !strcmp(key, figure_columns[figure].key))
+		if (!strcasecmp(key, figure_columns[figure].title) ||
+		    !strcasecmp(key, figure_columns[figure].key))
 			return figure;
-	if (strcmp(key, "name") && strcmp(key, "function"))
+	if (strcasecmp(key, "name") && strcasecmp(key, "function"))
 		die_usage("--sort takes " SORT_KEYS ", " MORE_SORT_KEYS ", not '%s'", key);
 	return SORT_BY_NAME;
 }
@@ -32,6 +36,7 @@ static int run(int argc, char **argv)
 		READING_OPTIONS,
 		{ "tree", no_argument, NULL, OPTION_TREE },
 		{ "histogram", required_argument, NULL, OPTION_HISTOGRAM },
+		{ "paths", required_argument, NULL, OPTION_PATHS },
 		{ "sort", required_argument, NULL, 's' },
 		{ "limit", required_argument, NULL, 'n' },
 		JSON_OPTION,
@@ -39,8 +44,8 @@ static int run(int argc, char **argv)
 		{},
 	};
 	struct report report = { .sort = FIGURE_TOTAL, .limit = SIZE_MAX };
-	struct reading reading = {};
-	const char *histogram = NULL;
+	struct reading reading = SUMMING_READING;
+	const char *histogram = NULL, *paths = NULL;
 	bool tree = false, *chosen;
 	int option;
 
@@ -49,6 +54,8 @@ static int run(int argc, char **argv)
 			tree = true;
 		else if (option == OPTION_HISTOGRAM)
 			histogram = optarg;
+		else if (option == OPTION_PATHS)
+			paths = optarg;
 		else if (option == 's')
 			report.sort = parse_sort(optarg);
 		else if (option == 'n')
@@ -61,6 +68,12 @@ static int run(int argc, char **argv)
 		die_usage("--tree and --histogram exclude each other");
 	if (tree && report.sort != FIGURE_TOTAL)
 		die_usage("--tree is always sorted by total");
+	if (paths && !tree)
+		die_usage("--paths is for --tree");
+	if (paths)
+		report.most_paths = option_number("--paths", paths, 0, UINT32_MAX);
+	else if (output_format() == OUTPUT_TEXT)
+		report.most_paths = DEFAULT_PATHS;
 
 	reading_open(&reading);
 	chosen = histogram ? reading_resolve(&reading, histogram) : NULL;
@@ -88,6 +101,7 @@ VERB(report, .group = VERB_READ, .summary = "show each function's calls and late
 	     "no time.\n"
 	     "\n"
 	     "      --tree            merge calls by their path instead\n"
+	     "      --paths N         of those, the N heaviest (default 400, for scripts all; 0: all)\n"
 	     "      --histogram NAME  draw this function's latencies\n"
 	     "  -s, --sort KEY        " SORT_KEYS ",\n"
 	     "                        " MORE_SORT_KEYS " (default: total)\n"

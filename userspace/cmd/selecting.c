@@ -15,6 +15,9 @@ bool selecting_option(struct selection *selection, int option)
 	case OPTION_LIST_FILE:
 		selection_add_list(selection, optarg);
 		return true;
+	case OPTION_WAIT:
+		selection->waits = true;
+		return true;
 	case OPTION_DEBUG_SOURCE:
 		if (optarg)
 			source_add_path(optarg);

@@ -9,6 +9,7 @@
 enum {
 	OPTION_LIST_FILE = OPTION_SHARED,
 	OPTION_DEBUG_SOURCE,
+	OPTION_WAIT,
 	OPTION_AFTER_SELECTING,
 };
 
@@ -18,6 +19,10 @@ enum {
 	{ "exclude", required_argument, NULL, 'x' }, \
 	{ "list", required_argument, NULL, OPTION_LIST_FILE }, \
 	{ "source", optional_argument, NULL, OPTION_DEBUG_SOURCE }
+
+#define WAIT_OPTION { "wait", no_argument, NULL, OPTION_WAIT }
+#define WAIT_HELP \
+	"      --wait              wait for a module that a pattern names, even if it is not installed\n"
 
 #define SELECTING_HELP \
 	"      --list FILE         patterns from a file, or a list for Clang; - is standard input\n" \

@@ -35,7 +35,7 @@ static int run(int argc, char **argv)
 			destination.path = optarg;
 			break;
 		case OPTION_LAST:
-			destination.last = option_duration("--last", optarg);
+			destination.last = option_seconds("--last", optarg);
 			if (!destination.last)
 				die_usage("--last cannot be %s", optarg);
 			break;

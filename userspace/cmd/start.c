@@ -20,7 +20,7 @@ static int run(int argc, char **argv)
 		recording_option(&options, option);
 	}
 	recording_operands(&options, argc, argv);
-	if (!strcmp(options.engine, "bpf"))
+	if (!strcasecmp(options.engine, "bpf"))
 		die("BPF cannot record with no process alive; load the module with 'modprobe xtrace' or 'insmod xtrace.ko'");
 	status = flight_start(&options, output_format());
 	recording_options_free(&options);

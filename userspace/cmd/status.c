@@ -31,6 +31,7 @@ static void add_owner(struct table *table, const struct owner *owner)
 	table_add_number(table, owner->dropped);
 	table_add_number(table, (int64_t)owner->buffer_size);
 	table_add_number(table, (int64_t)owner->lost);
+	table_add_number(table, owner->target_gone);
 }
 
 static struct table *tabulate(const struct module_status *status)
@@ -42,7 +43,7 @@ static struct table *tabulate(const struct module_status *status)
 		{ "uid", "UID", COLUMN_NUMBER },	 { "user", "USER", COLUMN_TEXT },
 		{ "clock", "CLOCK", COLUMN_TEXT },	 { "functions", "FUNCTIONS", COLUMN_COUNT },
 		{ "dropped", "DROPPED", COLUMN_COUNT },	 { "buffer_size", "BUFFER", COLUMN_SIZE },
-		{ "lost_events", "LOST", COLUMN_COUNT },
+		{ "lost_events", "LOST", COLUMN_COUNT }, { "target_gone", NULL, COLUMN_BOOLEAN },
 	};
 	struct table *table = table_new(columns, ARRAY_SIZE(columns));
 
@@ -113,6 +114,10 @@ static void print_for_people(const struct module_status *status, const struct se
 	puts(status->nr_owners ? "" : "No recordings");
 	if (status->nr_owners)
 		table_print(recordings, OUTPUT_TEXT);
+	for (size_t i = 0; i < status->nr_owners; i++)
+		if (status->owners[i].target_gone)
+			printf("Recording %u watches nothing: its processes are gone, or its cgroup is until it is made again\n",
+			       status->owners[i].id);
 }
 
 static int run(int argc, char **argv)

@@ -9,12 +9,14 @@
 
 enum {
 	OPTION_SORT = OPTION_VERB,
+	OPTION_COMPENSATE,
+	OPTION_NO_COMPENSATE,
 };
 
 static enum top_column find_column(const char *name)
 {
 	for (enum top_column column = 0; top_column_name(column); column++)
-		if (!strcmp(name, top_column_name(column)))
+		if (!strcasecmp(name, top_column_name(column)))
 			return column;
 	die_usage("--sort takes calls, self, total, p50, p99, max or name, not '%s'", name);
 }
@@ -23,7 +25,7 @@ static void top_option(struct top_options *options, struct record_options *recor
 {
 	switch (option) {
 	case 'd':
-		options->interval = option_duration("--interval", optarg);
+		options->interval = option_seconds("--interval", optarg);
 		if (options->interval < 10 * NSEC_PER_MSEC)
 			die_usage("--interval is 10ms at least");
 		break;
@@ -36,11 +38,16 @@ static void top_option(struct top_options *options, struct record_options *recor
 	case OPTION_SORT:
 		options->order.column = find_column(optarg);
 		break;
+	case OPTION_COMPENSATE:
+	case OPTION_NO_COMPENSATE:
+		options->compensate = option == OPTION_COMPENSATE;
+		break;
 	case 'o':
+	case OPTION_ARGS:
 	case OPTION_TRIGGER:
 	case OPTION_DUMP_ON_OOPS:
 		die_usage(
-			"top keeps no recording; -o, --trigger and --dump-on-oops need 'record' or 'start'");
+			"top keeps no recording; -o, --args, --trigger and --dump-on-oops need 'record' or 'start'");
 	default:
 		recording_option(recording, option);
 	}
@@ -54,9 +61,13 @@ static int run(int argc, char **argv)
 		{ "iterations", required_argument, NULL, 'n' },
 		{ "batch", no_argument, NULL, 'b' },
 		{ "sort", required_argument, NULL, OPTION_SORT },
+		{ "compensate", no_argument, NULL, OPTION_COMPENSATE },
+		{ "no-compensate", no_argument, NULL, OPTION_NO_COMPENSATE },
 		{},
 	};
-	struct top_options options = { .interval = NSEC_PER_SEC, .order.column = TOP_SELF };
+	struct top_options options = { .interval = NSEC_PER_SEC,
+				       .order.column = TOP_SELF,
+				       .compensate = true };
 	struct record_options recording = {};
 	int option, status;
 
@@ -79,6 +90,7 @@ VERB(top, .group = VERB_RECORD, .summary = "Watch calls a second and latencies, 
 	     "  -d, --interval TIME     between tables; default 1s\n"
 	     "  -n, --iterations N      stop after N tables\n"
 	     "      --sort COLUMN       calls, self (default), total, p50, p99, max or name\n"
+	     "      --no-compensate     give the clock's times, with the tracer's own cost in them\n"
 	     "  -b, --batch             print one table after another, as it does without a terminal\n"
 	     "      --json, --csv       the same for programs; JSON is a line for each interval\n",
      .run = run);

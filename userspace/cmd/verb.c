@@ -40,6 +40,33 @@ static NORETURN void reject_option(const char *word, bool lacks_argument)
 	die_usage("%s has no option %s", current->name, word);
 }
 
+static bool may_repeat(const char *name)
+{
+	static const char *const names[] = { "functions", "exclude",  "list",  "pid",
+					     "cpu",	  "cgroup",   "under", "trigger",
+					     "source",	  "instr-map" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (!strcmp(name, names[i]))
+			return true;
+	return false;
+}
+
+/* One of two arguments would be dropped. */
+static void refuse_repetition(const struct option *all, int value)
+{
+	static const char *given[MAX_OPTIONS + 1];
+	const char *argument = optarg ?: "";
+	size_t i = 0;
+
+	while (all[i].val != value)
+		i++;
+	if (given[i] && strcmp(given[i], argument) != 0 && !may_repeat(all[i].name))
+		die_usage("--%s takes one argument, and is given both '%s' and '%s'", all[i].name,
+			  given[i], argument);
+	given[i] = argument;
+}
+
 static int next(int argc, char **argv, const struct option *options, const char *mode)
 {
 	struct option all[MAX_OPTIONS + 2] = { { "help", no_argument, NULL, 'h' } };
@@ -66,7 +93,10 @@ static int next(int argc, char **argv, const struct option *options, const char 
 		case ':':
 		case '?':
 			reject_option(argv[optind - 1], option == ':');
+		case -1:
+			return option;
 		default:
+			refuse_repetition(all, option);
 			return option;
 		}
 	}

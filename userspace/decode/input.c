@@ -9,19 +9,18 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/outfile.h"
 #include "decode/xray/log.h"
 #include "file/reader.h"
 
 /* Reading seeks, and a pipe cannot. Returns the copy, or -1. */
 static int copy_to_temporary(int fd)
 {
-	FILE *copy = tmpfile();
+	FILE *copy = scratch_file();
 	char buffer[65536];
 	ssize_t length;
 	int result = -1;
 
-	if (!copy)
-		return -1;
 	while ((length = read(fd, buffer, sizeof(buffer))) > 0 && fwrite(buffer, length, 1, copy))
 		;
 	if (!length && !fflush(copy))
@@ -52,7 +51,8 @@ static int open_seekable(const char *path)
 	if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)) {
 		copy = copy_to_temporary(fd);
 		if (copy < 0)
-			complain("cannot copy %s to a temporary file: %m", path);
+			complain("cannot copy %s to a temporary file in %s: %m", path,
+				 scratch_directory());
 	} else {
 		copy = -1;
 		complain("%s is a %s, not a recording", path,

@@ -163,7 +163,8 @@ int value_errno(const struct value *value)
 		possible = value->is_result && negated != 1;
 	} else {
 		possible = type->kind == TYPE_POINTER || type->kind == TYPE_STRING ||
-			   (type->kind == TYPE_SIGNED && value->is_result);
+			   (type->kind == TYPE_SIGNED && value->is_result &&
+			    type->size >= sizeof(int));
 	}
 	if (!value->captured || !possible || negated > MAX_ERRNO || !errno_name((int)negated))
 		return 0;

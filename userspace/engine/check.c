@@ -11,6 +11,7 @@
 #include "engine/machine.h"
 #include "probe/cpu_features.h"
 #include "symbols/btf.h"
+#include "symbols/unmatched.h"
 
 #define CLOCK_SOURCES "/sys/devices/system/clocksource/clocksource0/available_clocksource"
 
@@ -99,14 +100,13 @@ static bool check_common(struct diagnosis *diagnosis, const bool has[NR_FACILITI
 	usable &= add(diagnosis, "tracing-allowed", machine_lockdown() != LOCKDOWN_CONFIDENTIALITY,
 		      "tracing", "lockdown=confidentiality forbids it; " CONFIDENTIALITY_REMEDY);
 	if (has[HAS_FTRACE])
-		usable &= add(diagnosis, "ftrace",
-			      !file_has_word("/proc/sys/kernel/ftrace_enabled", "", "0"), "tracing",
-			      "it is switched off; run 'sysctl kernel.ftrace_enabled=1'");
+		usable &= add(diagnosis, "ftrace", !machine_has_ftrace_off(), "tracing",
+			      "it is switched off; " FTRACE_REMEDY);
 	else
 		usable &= add(diagnosis, "ftrace", false, "tracing",
 			      "use a kernel with CONFIG_FUNCTION_TRACER and CONFIG_DYNAMIC_FTRACE");
-	usable &= add(diagnosis, "ftrace-direct-calls", has[HAS_DIRECT_CALLS], "tracing",
-		      "use a kernel with CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS");
+	usable &= add(diagnosis, "kernel-version", !machine_is_too_old(), "tracing",
+		      "use Linux " OLDEST_KERNEL " or later");
 	usable &= add(diagnosis, "tracepoints", has[HAS_TRACEPOINTS], "tracing",
 		      "use a kernel with CONFIG_TRACEPOINTS");
 	return usable;
@@ -140,12 +140,12 @@ static bool check_loading(struct diagnosis *diagnosis, const bool has[NR_FACILIT
 	uname(&kernel);
 	snprintf(headers, sizeof(headers), "/lib/modules/%s/build/Makefile", kernel.release);
 	snprintf(remedy, sizeof(remedy), "install linux-headers-%s", kernel.release);
-	add(diagnosis, "headers", !access(headers, F_OK), "building the module", remedy);
-	return usable;
+	return (add(diagnosis, "headers", !access(headers, F_OK), "building the module", remedy) ||
+		module_is_installed(&(struct pattern){ .module = "xtrace" })) &&
+	       usable;
 }
 
-/* Returns whether it is loaded and answers. */
-static bool check_module(struct diagnosis *diagnosis)
+static void check_module(struct diagnosis *diagnosis)
 {
 	static char remedy[256];
 	struct module_status status;
@@ -153,35 +153,61 @@ static bool check_module(struct diagnosis *diagnosis)
 
 	if (!add(diagnosis, "module", machine_has_module(), "the kmod engine",
 		 machine_module_remedy()))
-		return false;
+		return;
 	refusal = control_try_status(&status);
-	if (refusal)
-		return add(diagnosis, "module-access", false, "the kmod engine", refusal);
+	if (refusal) {
+		add(diagnosis, "module-access", false, "the kmod engine", refusal);
+		return;
+	}
 	snprintf(remedy, sizeof(remedy),
 		 "the module is version %s, and xtracectl " XTRACE_RELEASE "; " RELEASE_REMEDY,
 		 status.release);
-	return add(diagnosis, "module-version", !strcmp(status.release, XTRACE_RELEASE),
-		   "the kmod engine", remedy) &&
-	       add(diagnosis, "device", !access(XTRACE_DEVICE, F_OK), "the kmod engine",
-		   XTRACE_DEVICE " is missing; mount devtmpfs, or pass it into the container");
+	add(diagnosis, "module-version", !strcmp(status.release, XTRACE_RELEASE), "the kmod engine",
+	    remedy);
+	add(diagnosis, "device", !access(XTRACE_DEVICE, F_OK), "the kmod engine",
+	    XTRACE_DEVICE " is missing; mount devtmpfs, or pass it into the container");
 }
 
-void diagnose(struct diagnosis *diagnosis)
+static void check_bpf(struct diagnosis *diagnosis, const bool has[NR_FACILITIES])
 {
-	bool has[NR_FACILITIES] = {}, common;
+	bool has_btf = btf_of_module(CORE_MODULE);
 
-	*diagnosis = (struct diagnosis){};
+	add(diagnosis, "btf", has_btf, "the BPF engine, and typed --args",
+	    btf_problem() ?:
+		    "use a kernel with CONFIG_DEBUG_INFO_BTF; --args shows raw registers meanwhile");
+	add(diagnosis, "bpf", has[HAS_BPF_TRACING], "the BPF engine",
+	    "use a kernel with CONFIG_BPF_SYSCALL and CONFIG_BPF_EVENTS");
+	add(diagnosis, "ftrace-direct-calls", has[HAS_DIRECT_CALLS], "the BPF engine",
+	    "use a kernel with CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS");
+}
+
+/* A container may hide the kernel's symbols, but what has just been used is there. */
+static void add_proven(bool has[NR_FACILITIES], const struct diagnosis *diagnosis)
+{
+	if (diagnosis->kmod || diagnosis->bpf)
+		has[HAS_FTRACE] = has[HAS_TRACEPOINTS] = true;
+	if (diagnosis->kmod)
+		has[HAS_KPROBES] = has[HAS_DATA_SYMBOLS] = has[HAS_RETHOOK] = has[HAS_MODULES] =
+			true;
+	if (diagnosis->bpf)
+		has[HAS_BPF_TRACING] = has[HAS_DIRECT_CALLS] = true;
+}
+
+void diagnose(struct diagnosis *diagnosis, const char *kmod_refusal, const char *bpf_refusal)
+{
+	bool has[NR_FACILITIES] = {}, loaded = machine_has_module(), common;
+
+	*diagnosis = (struct diagnosis){ .kmod = !kmod_refusal, .bpf = !bpf_refusal };
+	diagnosis->ok = loaded ? diagnosis->kmod : diagnosis->bpf;
 	find_facilities(has);
+	add_proven(has, diagnosis);
+
 	check_clocks(diagnosis);
 	common = check_common(diagnosis, has);
-	diagnosis->kmod_loadable = check_loading(diagnosis, has) && common && !machine_has_module();
-	diagnosis->kmod = check_module(diagnosis) && common;
-	diagnosis->kmod_broken = machine_has_module() && !diagnosis->kmod;
-	diagnosis->bpf = add(
-		diagnosis, "btf", !access(BTF_DIRECTORY "/" CORE_MODULE, R_OK),
-		"the BPF engine, and typed --args",
-		"use a kernel with CONFIG_DEBUG_INFO_BTF; --args shows raw registers meanwhile");
-	diagnosis->bpf &= add(diagnosis, "bpf", has[HAS_BPF_TRACING], "the BPF engine",
-			      "use a kernel with CONFIG_BPF_SYSCALL and CONFIG_BPF_EVENTS") &&
-			  common;
+	diagnosis->kmod_loadable = check_loading(diagnosis, has) && common && !loaded;
+	check_module(diagnosis);
+	if (loaded)
+		add(diagnosis, "kmod-recording", diagnosis->kmod, "the kmod engine", kmod_refusal);
+	check_bpf(diagnosis, has);
+	add(diagnosis, "bpf-recording", diagnosis->bpf, "the BPF engine", bpf_refusal);
 }

@@ -16,12 +16,12 @@ struct feature {
 struct diagnosis {
 	struct feature features[32];
 	size_t nr_features;
-	bool kmod; /* the module is loaded and usable */
-	bool kmod_loadable;
-	bool kmod_broken; /* it is loaded, and so the default, but not usable */
-	bool bpf;
+	bool kmod, bpf;	    /* whether each engine has recorded */
+	bool ok;	    /* the one that record takes by default has */
+	bool kmod_loadable; /* it is not loaded, but could be, or could be built */
 };
 
-void diagnose(struct diagnosis *diagnosis);
+/* Each refusal is why that engine failed to record, or NULL if it did record. */
+void diagnose(struct diagnosis *diagnosis, const char *kmod_refusal, const char *bpf_refusal);
 
 #endif

@@ -10,12 +10,12 @@ const struct engine_ops *engine_choose(const char *name)
 {
 	const char *obstacle = machine_obstacle();
 
-	if (name && strcmp(name, "kmod") != 0 && strcmp(name, "bpf") != 0)
+	if (name && strcasecmp(name, "kmod") != 0 && strcasecmp(name, "bpf") != 0)
 		die_usage("--engine takes kmod or bpf, not '%s'", name);
 	if (obstacle)
 		die("%s", obstacle);
 	if (name)
-		return strcmp(name, "bpf") ? &kmod_engine : &bpf_engine;
+		return strcasecmp(name, "bpf") ? &kmod_engine : &bpf_engine;
 	if (machine_has_module())
 		return &kmod_engine;
 	note("using the slower BPF engine, because %s", machine_module_remedy());

@@ -38,7 +38,8 @@ struct engine {
 	/* As of the last start(), drain() or stop(). */
 	struct xtrace_info info;
 	uint64_t lost;	       /* records, on all CPUs */
-	uint64_t skipped;      /* those of @lost that the kernel did not let the engine see */
+	uint64_t missed;       /* those of @lost that larger buffers would not have saved */
+	uint64_t unhooked;     /* calls that found no return hook */
 	unsigned int triggers; /* how many have fired */
 	bool stopped;	       /* by stop(), or by its last trigger */
 };
@@ -61,6 +62,12 @@ struct engine_ops {
 	void (*drain)(struct engine *engine, struct engine_sink *sink, bool flush);
 	/* Logs no more. The next drain() delivers all that is left. */
 	void (*stop)(struct engine *engine);
+
+	/*
+	 * Logs no more, and restores the kernel. It alone may be called from another thread, while
+	 * the sink is stuck. stop() and drain() still follow.
+	 */
+	void (*halt)(struct engine *engine);
 	void (*close)(struct engine *engine);
 };
 

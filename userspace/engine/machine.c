@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #define INITIAL_USER_NAMESPACE 0xeffffffdU /* its inode: the kernel's PROC_USER_INIT_INO */
@@ -92,18 +93,37 @@ const char *machine_obstacle(void)
 	return NULL;
 }
 
-uint64_t machine_spare_memory(void)
+const char *machine_module_transition(void)
 {
-	static const char field[] = "MemAvailable:";
-	uint64_t bytes = (uint64_t)sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE);
-	FILE *file = fopen("/proc/meminfo", "re");
-	char line[128];
+	static const char state[] = "/sys/module/xtrace/initstate";
 
-	if (!file)
-		return bytes;
-	while (fgets(line, sizeof(line), file))
-		if (!strncmp(line, field, strlen(field)))
-			bytes = strtoull(line + strlen(field), NULL, 10) << 10;
-	fclose(file);
-	return bytes;
+	if (file_has_word(state, "", "live"))
+		return NULL;
+	if (file_has_word(state, "", "coming"))
+		return "the xtrace module is still being loaded; try again in a moment";
+	return "the xtrace module is being unloaded";
+}
+
+bool machine_is_too_old(void)
+{
+	struct utsname kernel;
+
+	uname(&kernel);
+	return strverscmp(kernel.release, OLDEST_KERNEL) < 0;
+}
+
+bool machine_has_ftrace_off(void)
+{
+	return file_has_word("/proc/sys/kernel/ftrace_enabled", "", "0");
+}
+
+bool machine_online_cpus(struct cpu_list *cpus)
+{
+	FILE *file = fopen("/sys/devices/system/cpu/online", "re");
+	char line[4096];
+	bool known = file && fgets(line, sizeof(line), file) && parse_cpus(line, cpus);
+
+	if (file)
+		fclose(file);
+	return known;
 }

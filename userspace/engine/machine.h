@@ -6,8 +6,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/parse.h"
+
 #define ROOT_REMEDY "run xtracectl as root, with sudo, and outside any user namespace"
 #define RELEASE_REMEDY "run 'rmmod xtrace', and load the module that came with this xtracectl"
+#define FTRACE_REMEDY "run 'sysctl kernel.ftrace_enabled=1'"
 #define SIGNING_REMEDY "sign xtrace.ko with a key that is enrolled (mokutil --import)"
 #define CONFIDENTIALITY_REMEDY \
 	"boot with lockdown=integrity, where BPF works, and so does the module after signing"
@@ -27,8 +30,14 @@ bool machine_needs_signing(void);
 const char *machine_module_remedy(void);
 /* Why no engine can trace, with the remedy; NULL if nothing is in the way of both. */
 const char *machine_obstacle(void);
-/* The bytes that could be had without swapping. */
-uint64_t machine_spare_memory(void);
+/* That the module is on its way in or out, in a sentence; NULL if it is ready. */
+const char *machine_module_transition(void);
+
+#define OLDEST_KERNEL "6.1"
+bool machine_is_too_old(void);
+
+bool machine_has_ftrace_off(void);
+bool machine_online_cpus(struct cpu_list *cpus);
 
 /* Whether a line of the file that starts with @prefix has @word in it, between spaces. */
 bool file_has_word(const char *path, const char *prefix, const char *word);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "export/export.h"
@@ -16,10 +17,16 @@
 #define IDLE_PID FIRST_SPARE_ID
 #define HIDDEN_PID (FIRST_SPARE_ID + 1)
 
-/* A thread keeps its track when exec gives it another id. */
+#define SHARED_ID (1ULL << 32)
+
+/* A thread keeps its track when exec gives it another id, and gets it back if it is seen again. */
 struct track {
-	uint32_t pid;
-	uint32_t tid;
+	uint64_t id; /* its first tid; with SHARED_ID, its key */
+	uint32_t pid, tid;
+	uint32_t key, run;
+	bool may_return;
+	struct track *older;
+	UT_hash_handle hh;
 };
 
 struct chrome {
@@ -28,20 +35,51 @@ struct chrome {
 	FILE *out;
 	uint64_t events;
 	uint32_t last_spare_id;
+	struct track *by_id;  /* the latest of each */
+	struct track *newest; /* of all */
 };
+
+static struct track *find_track(const struct chrome *chrome, uint64_t id)
+{
+	struct track *track;
+
+	HASH_FIND(hh, chrome->by_id, &id, sizeof(id), track);
+	return track;
+}
+
+/* An id that an earlier task has had is replaced by a spare one, for its threads too. */
+static struct track *add_track(struct chrome *chrome, const struct thread *thread, uint64_t id)
+{
+	struct track *track = xcalloc(1, sizeof(*track)), *earlier;
+	const struct track *leader = find_track(chrome, thread->pid);
+
+	*track = (struct track){ .id = id, .key = thread->key, .older = chrome->newest };
+	chrome->newest = track;
+	HASH_REPLACE(hh, chrome->by_id, id, sizeof(id), track, earlier);
+
+	track->tid = earlier || id & SHARED_ID ? ++chrome->last_spare_id : thread->tid;
+	if (id & SHARED_ID)
+		track->pid = thread->tid ? HIDDEN_PID : IDLE_PID;
+	else if (thread->tid == thread->pid)
+		track->pid = track->tid;
+	else
+		track->pid = leader ? leader->pid : thread->pid;
+	return track;
+}
 
 static const struct track *track_of(struct chrome *chrome, struct thread *thread)
 {
-	struct track track = { thread->pid, thread->tid };
+	bool shares_id = !thread->tid || thread->tid == XTRACE_TID_HIDDEN;
+	uint64_t id = shares_id ? SHARED_ID | thread->key : thread->tid;
+	struct track *track;
 
 	if (thread->data)
 		return thread->data;
-	if (!thread->tid || thread->tid == XTRACE_TID_HIDDEN) {
-		track.pid = thread->tid ? HIDDEN_PID : IDLE_PID;
-		track.tid = ++chrome->last_spare_id;
-	}
-	thread->data = xmemdup(&track, sizeof(track));
-	return thread->data;
+	track = find_track(chrome, id);
+	if (!track || !track->may_return || track->key != thread->key || track->run > thread->run)
+		track = add_track(chrome, thread, id);
+	track->may_return = false;
+	return thread->data = track;
 }
 
 static void print_time(FILE *out, const char *key, uint64_t ns)
@@ -211,7 +249,8 @@ static void close_track(void *context, struct thread *thread)
 		write_name(context, thread, "process_name", "outside the pid namespace");
 	else if (thread->tid == thread->pid)
 		write_name(context, thread, "process_name", thread->name);
-	free(track);
+	track->run = thread->run;
+	track->may_return = !thread->exited;
 }
 
 void export_chrome(const struct export_job *job)
@@ -236,5 +275,10 @@ void export_chrome(const struct export_job *job)
 	fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", job->out);
 	calls_read(job->source, job->options, &ops, &chrome);
 	fputs("\n]}\n", job->out);
+	HASH_CLEAR(hh, chrome.by_id);
+	for (struct track *track = chrome.newest, *older; track; track = older) {
+		older = track->older;
+		free(track);
+	}
 	export_check_size(chrome.events, MOST_EVENTS, "events", "a browser");
 }

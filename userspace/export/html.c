@@ -11,7 +11,8 @@
 #include "export/task_tree.h"
 #include "view/label.h"
 
-#define MOST_PATHS 100000
+/* The lighter ones would be far less than a pixel wide. */
+#define MOST_PATHS 20000
 #define MOST_BARS 48
 
 #define PAGE_FILE(name) ".incbin \"userspace/export/page/" name "\"\n"
@@ -52,10 +53,20 @@ static void print_json(FILE *out, const char *before, json_t *value)
 	json_decref(value);
 }
 
+/* What the page shows is no safer for having been escaped in its source. */
+static json_t *json_printable(const char *text)
+{
+	char *printable = text ? text_printable(text) : NULL;
+	json_t *string = json_text(printable);
+
+	free(printable);
+	return string;
+}
+
 static void add_fact(json_t *facts, const char *name, const char *text)
 {
 	if (text)
-		json_object_set_new(facts, name, json_text(text));
+		json_object_set_new(facts, name, json_printable(text));
 }
 
 static json_t *facts_json(const struct export_job *job, const struct profile *profile)
@@ -73,7 +84,7 @@ static json_t *facts_json(const struct export_job *job, const struct profile *pr
 	add_fact(facts, "duration", format_duration((int64_t)export_duration(job)).text);
 	if (info->call_cost_ps)
 		add_fact(facts, job->options->compensate ? "cost a call, taken out" : "cost a call",
-			 format_duration(info->call_cost_ps / 1000).text);
+			 format_duration((int64_t)job->source->mean_cost_ps / 1000).text);
 	add_fact(facts, "kernel", info->kernel);
 	add_fact(facts, "host", info->host);
 	add_fact(facts, "engine", info->engine);
@@ -106,11 +117,11 @@ static json_t *warnings_json(const struct source *source, const struct task_tree
 			json_sprintf(
 				"%zu function%s stopped being recorded, to keep the overhead budget.",
 				dropped, plural(dropped)));
-	if (tree->tree.folded)
+	if (tree->tree.folded || tree->tree.nr_nodes > MOST_PATHS)
 		json_array_append_new(
 			warnings,
 			json_string(
-				"There are too many call paths: some count as their caller's own time."));
+				"There are too many call paths: the lightest count as their caller's own time."));
 	return warnings;
 }
 
@@ -148,8 +159,8 @@ static json_t *function_json(const struct recording *recording, const struct pro
 	json_t *object = json_object();
 
 	json_object_set_new(object, "label", json_text(function_name(recording, function)));
-	json_object_set_new(object, "module", json_text(function->module));
-	json_object_set_new(object, "file", json_text(function->file));
+	json_object_set_new(object, "module", json_printable(function->module));
+	json_object_set_new(object, "file", json_printable(function->file));
 	set_number(object, "line", function->line);
 	set_number(object, "calls", row->latency.count);
 	set_number(object, "incomplete", row->incomplete);
@@ -168,16 +179,28 @@ static json_t *function_json(const struct recording *recording, const struct pro
 	return object;
 }
 
-/* Each as [depth, function's id, calls, own time by state...], after its parent. */
-static void print_paths(FILE *out, const struct tree_node *parent, unsigned int depth)
+/*
+ * Each as [depth, function's id, calls, own time by state...], after its parent. One that is
+ * lighter than @least counts as its caller's own time, if it has a caller.
+ */
+static void print_paths(FILE *out, const struct tree_node *parent, unsigned int depth,
+			uint64_t least)
 {
 	for (const struct tree_node *node = parent->child; node; node = node->sibling) {
+		struct split own = node->own;
+
+		if (depth && split_sum(&node->total) < least)
+			return;
+		for (const struct tree_node *child = node->child; child; child = child->sibling)
+			if (split_sum(&child->total) < least)
+				split_add(&own, &child->total);
+
 		fprintf(out, "%s[%u,%u,%" PRIu64, depth || node != parent->child ? "," : "", depth,
 			node->function->id, node->calls);
 		for (enum state state = 0; state < NR_STATES; state++)
-			fprintf(out, ",%" PRIu64, node->own.ns[state]);
+			fprintf(out, ",%" PRIu64, own.ns[state]);
 		fputc(']', out);
-		print_paths(out, node, depth + 1);
+		print_paths(out, node, depth + 1, least);
 	}
 }
 
@@ -185,8 +208,9 @@ static void print_data(FILE *out, const struct export_job *job, const struct tas
 {
 	const struct recording *recording = job->source->recording;
 	const struct tree_node *root = &tree->tree.root;
+	uint64_t least = tree_least_total(&tree->tree, MOST_PATHS);
 
-	print_json(out, "{\"title\":", json_text(recording->info.command ?: "recording"));
+	print_json(out, "{\"title\":", json_printable(recording->info.command ?: "recording"));
 	print_json(out, ",\n\"facts\":", facts_json(job, tree->profile));
 	print_json(out, ",\n\"warnings\":", warnings_json(job->source, tree));
 	fputs(",\n\"functions\":[", out);
@@ -197,7 +221,7 @@ static void print_data(FILE *out, const struct export_job *job, const struct tas
 		print_json(out, task == root->child ? "\n{\"name\":" : ",\n{\"name\":",
 			   json_text(task_tree_name(tree, task)));
 		fputs(",\"paths\":[", out);
-		print_paths(out, task, 0);
+		print_paths(out, task, 0, least);
 		fputs("]}", out);
 	}
 	fputs("]}", out);
@@ -213,7 +237,6 @@ void export_html(const struct export_job *job)
 	fputs("<script id=\"data\" type=\"application/json\">", job->out);
 	print_data(job->out, job, &tree);
 	fprintf(job->out, "</script>\n<script>\n%s</script>\n</body>\n</html>\n", page_script);
-	export_check_size(tree.tree.nr_nodes, MOST_PATHS, "call paths", "a browser");
 	task_tree_clear(&tree);
 	profile_clear(&profile);
 }

@@ -179,7 +179,7 @@ void export_pprof(const struct export_job *job)
 
 	write_header(&pprof, job);
 	for (struct tree_node *node = pprof.tree.tree.root.child; node; node = tree_next(node))
-		if (node->calls)
+		if (node->calls || split_sum(&node->own))
 			write_sample(&pprof, node);
 	if (gzclose(pprof.file) != Z_OK)
 		die("cannot write %s: %m", job->path ?: "the profile");

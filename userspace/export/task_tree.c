@@ -12,35 +12,26 @@ struct named_task {
 	UT_hash_handle hh;
 };
 
-static struct tree_node *task_node(struct task_tree *tree, const struct thread *thread)
+static struct tree_node *task_node(void *context, const struct call *call)
 {
+	const struct thread *thread = call->thread;
+	struct task_tree *tree = context;
 	struct named_task *task;
 
 	HASH_FIND_STR(tree->tasks, thread->name, task);
 	if (!task) {
 		task = xcalloc(1, sizeof(*task));
 		memcpy(task->name, thread->name, sizeof(task->name));
-		task->function.id = tree->nr_ids++;
 		task->function.name = text_printable(*task->name ? task->name : "(unnamed)");
 		HASH_ADD_STR(tree->tasks, name, task);
 	}
 	return tree_child(&tree->tree, &tree->tree.root, &task->function);
 }
 
-static void begin_call(void *context, struct call *call)
-{
-	struct task_tree *tree = context;
-	struct tree_node *parent = call->parent ? call->parent->data :
-						  task_node(tree, call->thread);
-
-	call->data = parent ? tree_child(&tree->tree, parent, call->function) : NULL;
-}
-
 static void end_call(void *context, struct call *call)
 {
 	struct task_tree *tree = context;
 
-	tree_end(&tree->tree, call);
 	if (tree->profile)
 		profile_add(tree->profile, call);
 }
@@ -55,14 +46,14 @@ static void add_mark(void *context, const struct mark *mark)
 
 void task_tree_read(struct task_tree *tree, const struct export_job *job)
 {
-	static const struct calls_ops ops = { .begin = begin_call,
-					      .end = end_call,
-					      .mark = add_mark };
-
 	tree->recording = job->source->recording;
+	tree_read(&tree->tree, job->source, job->options,
+		  &(struct tree_reader){ task_node, end_call, add_mark, tree });
+
+	/* Only now: reading adds the functions whose names a damaged file has lost. */
 	tree->nr_ids = tree->recording->nr_ids;
-	calls_read(job->source, job->options, &ops, tree);
-	tree_finish(&tree->tree);
+	for (struct named_task *task = tree->tasks; task; task = task->hh.next)
+		task->function.id = tree->nr_ids++;
 }
 
 void task_tree_clear(struct task_tree *tree)

@@ -7,9 +7,9 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/memory.h"
+#include "base/outfile.h"
 #include "base/parse.h"
 #include "base/text.h"
 #include "decode/xray/format.h"
@@ -205,9 +205,8 @@ static void add_mark(void *context, const struct mark *mark)
 static void write_map(const struct exporter *exporter, const char *log)
 {
 	char *path = xasprintf("%s.map", log);
-	struct stat status;
 
-	if (!stat(log, &status) && S_ISREG(status.st_mode) && strcmp(log, "/dev/stdout") != 0)
+	if (!outfile_is_special(log))
 		xray_names_write(&exporter->names, path);
 	else
 		warning("%s is not a file, so there is no %s with the functions' names", log, path);
@@ -223,7 +222,7 @@ static void write_calls(struct exporter *exporter, const struct export_job *job)
 					      .foresee = true };
 
 	exporter->out = job->out;
-	exporter->ids = xcalloc(job->source->recording->nr_ids + 1, sizeof(*exporter->ids));
+	exporter->ids = xcalloc(XTRACE_MAX_FUNCTIONS, sizeof(*exporter->ids));
 	exporter->tids_in_use = xcalloc(FIRST_SPARE_TID / NBBY, 1);
 	exporter->next_spare_tid = FIRST_SPARE_TID;
 	if (job->ids_from)

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "export/xray_names.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/outfile.h"
 #include "symbols/xray_map.h"
 
 #define TEXT_ADDRESS 0x1000
@@ -39,13 +39,11 @@ static bool add_section(Elf *elf, const Elf64_Shdr *header, void *contents)
 
 static void write_elf(const char *path, const Elf64_Shdr *headers, void *const *contents)
 {
-	int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+	int fd = outfile_create(path);
 	Elf64_Ehdr *header;
 	bool built;
 	Elf *elf;
 
-	if (fd < 0)
-		die("cannot create %s: %m", path);
 	elf_version(EV_CURRENT);
 	elf = elf_begin(fd, ELF_C_WRITE, NULL);
 	header = elf64_newehdr(elf);

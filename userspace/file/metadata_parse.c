@@ -56,6 +56,7 @@ static bool parse_recording(struct metadata_parser *parser, const json_t *object
 		.call_cost_ps = number_of(object, "call_cost_ps"),
 		.inner_cost_ps = number_of(object, "inner_cost_ps"),
 		.max_arguments = number_of(object, "max_arguments"),
+		.last = number_of(object, "last"),
 	};
 
 	if (!info.clock_hz)
@@ -69,6 +70,9 @@ static bool parse_end(struct metadata_parser *parser, const json_t *object)
 {
 	parser->recording->stop_time = number_of(object, "stop_time");
 	parser->recording->lost = number_of(object, "lost");
+	parser->recording->missed = number_of(object, "missed");
+	parser->recording->unhooked = number_of(object, "unhooked");
+	parser->recording->clock_replaced = number_of(object, "clock_replaced");
 	parser->ended = true;
 	return true;
 }
@@ -166,6 +170,7 @@ static bool parse_function(struct metadata_parser *parser, const json_t *object)
 		.flags = number_of(object, "flags"),
 		.file = text_of(object, "file"),
 		.line = number_of(object, "line"),
+		.build_id = text_of(object, "build_id"),
 	};
 
 	if (!function.name || function.id >= XTRACE_MAX_FUNCTIONS)

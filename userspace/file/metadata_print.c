@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <uthash.h>
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "file/metadata.h"
@@ -72,12 +72,16 @@ void metadata_print_recording(FILE *out, const struct recording *recording, bool
 	set_number(object, "call_cost_ps", info->call_cost_ps);
 	set_number(object, "inner_cost_ps", info->inner_cost_ps);
 	set_number(object, "max_arguments", info->max_arguments);
+	set_number(object, "last", info->last);
 	print_line(out, "recording", object);
 	if (!ended)
 		return;
 	object = json_object();
 	set_number(object, "stop_time", recording->stop_time);
 	set_number(object, "lost", recording->lost);
+	set_number(object, "missed", recording->missed);
+	set_number(object, "unhooked", recording->unhooked);
+	set_number(object, "clock_replaced", recording->clock_replaced);
 	print_line(out, "end", object);
 }
 
@@ -142,6 +146,7 @@ void metadata_print_function(FILE *out, const struct recorded_function *function
 	set_number(object, "flags", function->flags);
 	set_text(object, "file", function->file);
 	set_number(object, "line", function->line);
+	set_text(object, "build_id", function->build_id);
 	array = add_array(object, "aliases", function->nr_aliases);
 	for (uint32_t i = 0; i < function->nr_aliases; i++)
 		json_array_append_new(array, json_text(function->aliases[i]));

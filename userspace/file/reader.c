@@ -275,6 +275,19 @@ bool reader_recognises(int fd)
 	       !memcmp(start + sizeof(struct file_header), SECTION_MAGIC, strlen(SECTION_MAGIC));
 }
 
+bool reader_finds_end(int fd)
+{
+	off_t offset = sizeof(struct file_header), size = lseek(fd, 0, SEEK_END);
+	struct section_header header = {};
+	size_t count = 0;
+
+	for (; offset < size; offset += (off_t)sizeof(header) + header.size, count++)
+		if (pread(fd, &header, sizeof(header), offset) != sizeof(header) ||
+		    !header_is_sound(&header))
+			return false;
+	return offset == size && count > 1 && header.type == SECTION_METADATA;
+}
+
 static bool check_version(struct reader *reader, const char *name)
 {
 	struct file_header header;

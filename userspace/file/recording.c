@@ -83,6 +83,7 @@ static struct recorded_function *copy_function(struct recording *recording,
 	copy->name = recording_copy_string(recording, function->name);
 	copy->module = recording_copy_string(recording, function->module) ?: CORE_MODULE;
 	copy->file = recording_copy_string(recording, function->file);
+	copy->build_id = recording_copy_string(recording, function->build_id);
 	return copy;
 }
 

@@ -22,6 +22,7 @@ struct recorded_function {
 	uint32_t flags;	  /* XTRACE_FUNCTION_* */
 	const char *file; /* in the source, or NULL */
 	uint32_t line;
+	const char *build_id;		   /* of its module, in hex, or NULL */
 	const struct prototype *prototype; /* without one, words are shown raw */
 
 	const char *distinct_name, *label; /* kept for view/label.h */
@@ -41,6 +42,7 @@ struct recording_info {
 	uint32_t call_cost_ps;
 	uint32_t inner_cost_ps;
 	uint32_t max_arguments; /* N of --args=N; 0 for all */
+	uint64_t last;		/* the nanoseconds of --last, if that has cut something off */
 };
 
 struct allocation;
@@ -49,6 +51,10 @@ struct recording {
 	struct recording_info info;
 	uint64_t stop_time; /* a reading of the clock; 0 while it runs */
 	uint64_t lost;	    /* records, over all CPUs */
+
+	uint64_t missed;	 /* those of them that larger buffers would not have saved */
+	uint64_t unhooked;	 /* calls that found no return hook */
+	uint64_t clock_replaced; /* as in struct xtrace_info */
 
 	struct recorded_function **functions; /* by id; NULL where there is none */
 	uint32_t nr_ids;

@@ -36,6 +36,8 @@ struct source {
 	unsigned int nr_lanes;
 	/* It is known to hold no OFF, the one record that reaches into other lanes' open calls. */
 	bool lanes_are_independent;
+	/* What tracing added to a call on average, as of the last whole pass. */
+	uint64_t mean_cost_ps;
 	/* The first thing found wrong, as a phrase with its offset; empty if nothing was. */
 	char damage[160];
 };

@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <xtrace/netlink.h>
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "file/codec.h"
 #include "file/metadata.h"
@@ -13,6 +14,9 @@
 /* A reader holds a block of each CPU at once, so with many CPUs they are made smaller. */
 #define SLOTS_FOR_ALL_CPUS (1U << 21)
 #define LEAST_BLOCK_SLOTS (2 * XTRACE_CHUNK_SIZE / XTRACE_SLOT_SIZE)
+
+/* Once interrupted(), so many signals in a row that find a write stuck end it. */
+#define MAX_STALLS 2
 
 #define SMALL_SELECTION 256
 
@@ -47,13 +51,15 @@ struct writer {
 
 static void write_all(struct writer *writer, const void *data, size_t size)
 {
-	while (size && !writer->error) {
+	for (int stalls = 0; size && !writer->error;) {
 		ssize_t written = write(writer->fd, data, size);
 
 		if (written < 0) {
-			writer->error = errno == EINTR ? 0 : -errno;
+			if (errno != EINTR || (interrupted() && ++stalls == MAX_STALLS))
+				writer->error = -errno;
 			continue;
 		}
+		stalls = 0;
 		data = (const char *)data + written;
 		size -= written;
 		writer->bytes += written;

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "symbols/btf.h"
 #include "symbols/convention.h"
+#include "symbols/modules.h"
 #include "symbols/source.h"
 
 static void read_command_line(char *line, size_t size)
@@ -101,6 +102,22 @@ static const struct prototype *describe_prototype(struct describer *describer,
 	return kept;
 }
 
+/* A module's functions come together. One that is gone may since have come back as another build. */
+static const char *build_id_of(struct describer *describer, const struct symbol *symbol)
+{
+	if (symbol->flags & XTRACE_FUNCTION_GONE)
+		return NULL;
+	if (!describer->module || strcmp(describer->module, symbol->module) != 0 ||
+	    symbol->offset <= describer->offset) {
+		free(describer->module);
+		free(describer->build_id);
+		describer->module = xstrdup(symbol->module);
+		describer->build_id = module_build_id(symbol->module);
+	}
+	describer->offset = symbol->offset;
+	return describer->build_id;
+}
+
 void describe_function(struct describer *describer, struct recording *recording,
 		       const struct choice *function)
 {
@@ -123,6 +140,7 @@ void describe_function(struct describer *describer, struct recording *recording,
 	for (unsigned int i = 0; i < symbol->nr_names && described.nr_aliases < UINT8_MAX; i++)
 		if (i != function->alias)
 			aliases[described.nr_aliases++] = symbol->names[i];
+	described.build_id = build_id_of(describer, symbol);
 	if (recording->info.flags & XTRACE_RECORD_ARGS)
 		described.prototype = describe_prototype(describer, recording, function);
 	source = describer->options->source ? source_find(symbol) : NULL;
@@ -139,7 +157,9 @@ void describe_function(struct describer *describer, struct recording *recording,
 static const char *why_untyped(void)
 {
 	if (!btf_of_module(CORE_MODULE))
-		return "this kernel has no BTF";
+		return btf_problem() ?: "this kernel has no BTF";
+	if (btf_problem())
+		return btf_problem();
 	return "BTF has no sure prototype for a clone, a shared name, a module without BTF, or what Clang built unless --source finds its debug information";
 }
 
@@ -152,5 +172,7 @@ void describer_finish(struct describer *describer)
 		     why_untyped());
 	if (describer->options->source && describer->functions && !describer->located)
 		warning("--source found no debug information; " SOURCE_REMEDY);
+	free(describer->module);
+	free(describer->build_id);
 	catalog_free(describer->newer_catalog);
 }

@@ -13,6 +13,10 @@ struct describer {
 	struct catalog *newer_catalog;	  /* its own, once modules have come */
 	bool catalog_is_fresh;		  /* to be cleared whenever modules may have come */
 	size_t functions, typed, located; /* how many have been described, and how well */
+
+	/* Of the last function. */
+	char *module, *build_id;
+	uint32_t offset;
 };
 
 struct recording *describe_recording(const struct describer *describer);

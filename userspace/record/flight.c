@@ -12,7 +12,7 @@
 
 int flight_start(const struct record_options *options, enum output_format format)
 {
-	struct session session = {};
+	struct session session = { .outlives_process = true };
 	const struct xtrace_info *info;
 
 	session_start(&session, options);

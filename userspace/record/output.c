@@ -2,8 +2,6 @@
 #include "record/output.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,54 +9,32 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/outfile.h"
+#include "record/earlier.h"
 
 bool output_is_stdout(const char *path)
 {
 	return !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
 }
 
-/* A device, a pipe or an open descriptor is written as it is. */
-static bool is_special(const char *path)
-{
-	struct stat status;
-
-	return !strcmp(path, "/dev/stderr") || !strncmp(path, "/dev/fd/", strlen("/dev/fd/")) ||
-	       (!stat(path, &status) && !S_ISREG(status.st_mode));
-}
-
 void output_check(const char *path)
 {
-	struct stat status;
-	char *copy;
-
-	if (output_is_stdout(path)) {
-		if (isatty(STDOUT_FILENO))
-			die_usage("-o %s would write the recording to the terminal", path);
-		return;
-	}
-	if (!*path || path[strlen(path) - 1] == '/' ||
-	    (!stat(path, &status) && S_ISDIR(status.st_mode)))
-		die("cannot write '%s': -o takes a file, not a directory", path);
-	copy = xstrdup(path);
-	if (access(is_special(path) ? path : dirname(copy), W_OK))
-		die("cannot write %s: %m", path);
-	free(copy);
+	if (output_is_stdout(path) && isatty(STDOUT_FILENO))
+		die_usage("-o %s would write the recording to the terminal", path);
+	if (compression_suffix(path))
+		die_usage("a recording is compressed in its own way; leave %s out of the name",
+			  compression_suffix(path));
+	if (!output_is_stdout(path))
+		outfile_check(path);
 }
 
 static int create(const char *path)
 {
-	char *old;
-
 	if (output_is_stdout(path))
 		return dup(STDOUT_FILENO);
-	if (is_special(path))
-		return open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
-	old = xasprintf("%s.old", path);
-	if (rename(path, old) && errno != ENOENT)
-		die("cannot keep %s as %s: %m", path, old);
-	free(old);
-	/* Exclusively: root must not follow a link that appears in a shared directory. */
-	return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	if (!outfile_is_special(path))
+		earlier_move_aside(path);
+	return outfile_create_now(path);
 }
 
 void output_open(struct output *output, const char *path, const struct recording *recording)
@@ -102,6 +78,9 @@ bool output_close(struct output *output)
 	if (output->error)
 		complain(
 			"cannot write %s: %s; the recording ends there, and what was written can be read",
-			output->path, strerror(output->error));
+			output->path,
+			output->error == EINTR ? "nothing reads it" : strerror(output->error));
+	else
+		earlier_let_go();
 	return !output->error;
 }

@@ -18,7 +18,7 @@ struct output {
 bool output_is_stdout(const char *path);
 /* Ends the program if @path cannot be written. It changes nothing. */
 void output_check(const char *path);
-/* Keeps a file of that name as PATH.old. */
+/* Keeps a file of that name, as record/earlier.h says. */
 void output_open(struct output *output, const char *path, const struct recording *recording);
 void output_add(struct output *output, const struct xtrace_chunk *chunk);
 void output_flush(struct output *output);

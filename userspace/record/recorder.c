@@ -10,12 +10,12 @@
 #include "base/terminal.h"
 #include "base/text.h"
 #include "file/builder.h"
+#include "file/gaps.h"
 #include "record/output.h"
 #include "record/session.h"
 
 /* What a recorder that is killed outright can have held back. */
 #define FLUSH_PERIOD NSEC_PER_SEC
-/* Also how late a signal is seen that comes just before poll(). */
 #define WAKE_PERIOD (250 * NSEC_PER_MSEC)
 
 struct recorder {
@@ -62,26 +62,13 @@ static json_t *summary(const struct recorder *recorder)
 			 dropped_json(&session->dropped, recording));
 }
 
-static void say_losses(const struct engine *engine)
-{
-	uint64_t overflowed = engine->lost - engine->skipped;
-
-	if (overflowed)
-		warning("lost %s event%s: the buffers (%s a CPU) filled; raise -m, or select less",
-			format_count((int64_t)overflowed).text, plural(overflowed),
-			format_size(engine->info.buffer_size).text);
-	if (engine->skipped)
-		warning("lost %s event%s: the kernel skips a BPF hook that interrupts another; xtrace.ko loses none of these",
-			format_count((int64_t)engine->skipped).text, plural(engine->skipped));
-}
-
 static void sum_up(const struct recorder *recorder)
 {
 	const struct session *session = &recorder->session;
 	const struct output *output = &recorder->output;
 	const struct engine *engine = session->engine;
 
-	say_losses(engine);
+	recording_warn_of_gaps(session->recording, engine->info.buffer_size);
 	dropped_say(&session->dropped, session->recording);
 	if (engine->triggers)
 		note("%u trigger%s fired", engine->triggers, plural(engine->triggers));
@@ -94,12 +81,21 @@ static void sum_up(const struct recorder *recorder)
 		     plural(output->calls), output->path, format_size(output->bytes).text);
 }
 
+/* The clocks drift apart, so a flight recording is dated from its end, where its calls are. */
+static void date_from_end(struct recording *recording, const struct xtrace_info *info)
+{
+	if (info->flags & XTRACE_RECORD_FLIGHT && info->realtime)
+		recording->info.start_realtime =
+			info->realtime - recording_time(recording, info->stop_time ?: info->now);
+}
+
 static int finish(struct recorder *recorder)
 {
 	struct session *session = &recorder->session;
 	bool written;
 	int status;
 
+	date_from_end(session->recording, &session->engine->info);
 	dropped_restore(&session->dropped, session->recording->info.start_time,
 			session->engine->info.nr_cpus, &session->sink);
 	if (!recorder->output.writer)
@@ -175,6 +171,7 @@ static void keep_last(struct recording_info *info, uint64_t now, uint64_t last)
 	if (ticks >= now - info->start_time)
 		return;
 	skipped = now - info->start_time - ticks;
+	info->last = last;
 	info->start_time += skipped;
 	info->start_realtime += (unsigned __int128)skipped * NSEC_PER_SEC / info->clock_hz;
 }

@@ -8,7 +8,7 @@
 
 #include "base/memory.h"
 #include "engine/kmod/control.h"
-#include "engine/machine.h"
+#include "engine/spare.h"
 #include "symbols/convention.h"
 
 #define FUNCTIONS_PER_RULE 100
@@ -183,7 +183,7 @@ static size_t expected_functions(const struct engine_request *request)
 static uint64_t default_buffer_size(const struct record_options *options, size_t functions)
 {
 	uint64_t size = functions < 100 ? 16 << 20 : functions < 5000 ? 32 << 20 : 128 << 20;
-	uint64_t allowed = MIN(machine_spare_memory() / 6, MOST_DEFAULT_MEMORY);
+	uint64_t allowed = MIN(spare_memory().bytes / 6, MOST_DEFAULT_MEMORY);
 	uint64_t cpus = 0;
 
 	if (options->flags & XTRACE_RECORD_FLIGHT || options->nr_triggers)

@@ -6,17 +6,17 @@
 #ifndef XTRACE_RECORD_SESSION_H
 #define XTRACE_RECORD_SESSION_H
 
-#include <poll.h>
-
 #include "record/command.h"
 #include "record/describe.h"
 #include "record/dropped.h"
+#include "record/ending.h"
 #include "record/options.h"
 
-/* Its user zeroes it, and sets the first two. */
+/* Its user zeroes it, and sets the first three. */
 struct session {
 	void (*take_chunk)(struct session *session, const struct xtrace_chunk *chunk);
-	bool keeps_stdout; /* the command's goes to standard error instead */
+	bool outlives_process; /* nothing ends it: not the command's end, nor a signal */
+	bool keeps_stdout;     /* the command's goes to standard error instead */
 
 	struct engine *engine;
 	struct recording *recording;
@@ -29,9 +29,7 @@ struct session {
 	struct catalog *catalog; /* that the request was made from */
 	struct describer describer;
 	struct command command;
-	uint64_t deadline;
-	struct pollfd *polled;
-	size_t nr_polled, nr_alive;
+	struct ending *ending;
 };
 
 /* Sets all up and starts recording. It ends the program if it cannot. */

@@ -2,11 +2,11 @@
 #include "symbols/binary.h"
 
 #include <elfutils/libdwelf.h>
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "symbols/elf_file.h"
 
 #define SECTION_SHIFT 32
 
@@ -88,7 +88,7 @@ struct binary *binary_open(const char *path)
 {
 	struct binary *binary;
 	GElf_Ehdr header;
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	int fd = elf_file_open(path);
 
 	if (fd < 0) {
 		complain("cannot open %s: %m", path);
@@ -192,6 +192,29 @@ static void relocate(const struct binary *binary, Elf_Scn *relocations, char *ta
 	}
 }
 
+/* What the dynamic linker would write, for a program that it loads at address 0. */
+static void relocate_dynamically(const struct binary *binary, Elf_Scn *relocations, char *table,
+				 const struct binary_range *range)
+{
+	Elf_Scn *symbols = elf_getscn(binary->elf, section_header(binary, relocations).sh_link);
+	Elf_Data *data = elf_getdata(relocations, NULL);
+	GElf_Rela entry;
+
+	for (int i = 0; gelf_getrela(data, i, &entry); i++) {
+		uint64_t place = entry.r_offset, value = entry.r_addend;
+		GElf_Sym symbol;
+
+		if (place < range->start || place >= range->end ||
+		    range->end - place < sizeof(value))
+			continue;
+		if (gelf_getsym(elf_getdata(symbols, NULL), GELF_R_SYM(entry.r_info), &symbol))
+			value += symbol.st_value;
+		if (binary->x86 && GELF_R_TYPE(entry.r_info) == R_X86_64_PC64)
+			value -= place;
+		memcpy(table + (place - range->start), &value, sizeof(value));
+	}
+}
+
 void *binary_table(const struct binary *binary, const struct binary_range *range)
 {
 	const void *bytes = binary_bytes(binary, range->start, range->end - range->start);
@@ -200,13 +223,15 @@ void *binary_table(const struct binary *binary, const struct binary_range *range
 	if (!bytes)
 		return NULL;
 	table = xmemdup(bytes, range->end - range->start);
-	if (!binary->relocatable)
-		return table;
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));) {
 		GElf_Shdr header = section_header(binary, section);
 
-		if (header.sh_type == SHT_RELA && header.sh_info == range->start >> SECTION_SHIFT)
+		if (header.sh_type != SHT_RELA)
+			continue;
+		if (binary->relocatable && header.sh_info == range->start >> SECTION_SHIFT)
 			relocate(binary, section, table, range);
+		else if (!binary->relocatable && header.sh_flags & SHF_ALLOC)
+			relocate_dynamically(binary, section, table, range);
 	}
 	return table;
 }

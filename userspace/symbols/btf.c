@@ -2,6 +2,7 @@
 #include "symbols/btf.h"
 
 #include <bpf/libbpf.h>
+#include <errno.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -12,6 +13,7 @@ struct module_btf {
 	struct module_btf *next;
 	char *module; /* NULL once forgotten */
 	struct btf *btf;
+	char *problem;			 /* why its file gave no @btf */
 	struct catalog *functions;	 /* its own, by name; an id is a type's */
 	const struct value_type **types; /* by id, described when first asked for */
 };
@@ -24,11 +26,34 @@ void btf_set_directory(const char *path)
 	directory = path;
 }
 
+static char libbpf_said[256];
+
+__attribute__((format(printf, 2, 0))) static int keep_reason(enum libbpf_print_level level,
+							     const char *format, va_list arguments)
+{
+	(void)level;
+	if (!*libbpf_said)
+		vsnprintf(libbpf_said, sizeof(libbpf_said), format, arguments);
+	return 0;
+}
+
+static void parse(struct module_btf *entry, const char *path, struct btf *base)
+{
+	libbpf_print_fn_t printer = libbpf_set_print(keep_reason);
+
+	*libbpf_said = '\0';
+	entry->btf = btf__parse_raw_split(path, base);
+	if (!entry->btf && errno != ENOENT)
+		entry->problem = xasprintf("libbpf %s cannot read %s: %m%s%.*s",
+					   libbpf_version_string(), path, *libbpf_said ? "; " : "",
+					   (int)strcspn(libbpf_said, "\n"), libbpf_said);
+	libbpf_set_print(printer);
+}
+
 static struct module_btf *load(const char *module)
 {
 	bool is_core = !strcmp(module, CORE_MODULE);
 	struct module_btf *entry;
-	libbpf_print_fn_t printer;
 	struct btf *base;
 	char *path;
 
@@ -40,10 +65,8 @@ static struct module_btf *load(const char *module)
 	entry = xcalloc(1, sizeof(*entry));
 	entry->module = xstrdup(module);
 	path = xasprintf("%s/%s", directory, module);
-	printer = libbpf_set_print(NULL);
 	if (is_core || base)
-		entry->btf = btf__parse_raw_split(path, base);
-	libbpf_set_print(printer);
+		parse(entry, path, base);
 	free(path);
 	entry->next = loaded;
 	loaded = entry;
@@ -53,6 +76,14 @@ static struct module_btf *load(const char *module)
 const struct btf *btf_of_module(const char *module)
 {
 	return load(module)->btf;
+}
+
+const char *btf_problem(void)
+{
+	for (const struct module_btf *entry = loaded; entry; entry = entry->next)
+		if (entry->module && entry->problem)
+			return entry->problem;
+	return NULL;
 }
 
 void btf_forget_modules(void)

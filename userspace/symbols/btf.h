@@ -14,6 +14,9 @@
 void btf_set_directory(const char *path);
 /* NULL if the module, or CORE_MODULE, has none. It is read once, and never freed. */
 const struct btf *btf_of_module(const char *module);
+/* Why some BTF that was asked for is there and cannot be read; NULL if none is. */
+const char *btf_problem(void);
+
 /* Has modules' BTF read anew, because they may have been replaced. */
 void btf_forget_modules(void);
 

@@ -6,13 +6,13 @@
 
 #include "base/memory.h"
 #include "symbols/btf.h"
+#include "symbols/strings.h"
 
 #define WORD_SIZE 8
 #define RESULT_REGISTERS 2
 
-static const struct value_type constant_string = { "const char *", TYPE_STRING, WORD_SIZE, 0,
-						   NULL };
-static const struct value_type mutable_string = { "char *", TYPE_STRING, WORD_SIZE, 0, NULL };
+/* A BPF hook has four bits for xtrace_capture.length. */
+#define MAX_LENGTH_WORD 14
 
 struct placement {
 	int registers, stack; /* words taken so far */
@@ -24,20 +24,19 @@ static int words_of(const struct value_type *type)
 	return (int)howmany(type->size, WORD_SIZE);
 }
 
-static const struct btf_type *bare_type(const struct btf *btf, uint32_t id, bool *is_const)
+static const struct btf_type *bare_type(const struct btf *btf, uint32_t id)
 {
 	const struct btf_type *type = btf__type_by_id(btf, id);
 
-	for (; btf_is_mod(type) || btf_is_typedef(type); type = btf__type_by_id(btf, type->type))
-		if (is_const)
-			*is_const |= btf_is_const(type);
+	while (btf_is_mod(type) || btf_is_typedef(type))
+		type = btf__type_by_id(btf, type->type);
 	return type;
 }
 
 /* Floating point goes in other registers, and BTF has no size for an undefined struct. */
 static bool is_placeable(const struct btf *btf, uint32_t id)
 {
-	const struct btf_type *type = bare_type(btf, id, NULL);
+	const struct btf_type *type = bare_type(btf, id);
 
 	if (btf_is_array(type))
 		return is_placeable(btf, btf_array(type)->type);
@@ -83,51 +82,11 @@ static int place(struct placement *placement, const struct value_type *type)
 									     word;
 }
 
-static bool mentions(const char *name, const char *const *words)
-{
-	while (*words && !strstr(name, *words))
-		words++;
-	return *words;
-}
-
-/* The string type for a pointer to char, else NULL. */
-static const struct value_type *as_string(const struct btf *btf, uint32_t id)
-{
-	const struct btf_type *type = bare_type(btf, id, NULL);
-	bool is_const = false;
-
-	if (!btf_is_ptr(type))
-		return NULL;
-	type = bare_type(btf, type->type, &is_const);
-	if (!btf_is_int(type) || strcmp(btf__name_by_offset(btf, type->name_off), "char") != 0)
-		return NULL;
-	return is_const ? &constant_string : &mutable_string;
-}
-
-/*
- * C has one type for strings and for buffers. A buffer may be unterminated, not yet
- * filled, or a file's private contents, and is only shown as a pointer.
- */
-static bool holds_string(const struct value_type *string, const char *name, const char *next_name)
-{
-	static const char *const strings[] = { "name", "path", NULL };
-	static const char *const buffers[] = { "buf", "data", NULL };
-	static const char *const lengths[] = { "len", "count", "size", "bytes", NULL };
-
-	if (mentions(name, strings))
-		return true;
-	if (mentions(name, buffers) || mentions(next_name, lengths) || !strcmp(next_name, "n"))
-		return false;
-	return string == &constant_string || strstr(name, "str") == name || !strcmp(name, "type");
-}
-
-static void place_result(const struct btf *btf, const char *module, uint32_t id,
-			 struct parameter *result, struct placement *placement)
+static void place_result(const struct value_type *type, struct parameter *result,
+			 struct placement *placement)
 {
 	result->name = "";
-	result->type = btf_value_type(module, id);
-	if (as_string(btf, id) == &constant_string)
-		result->type = &constant_string;
+	result->type = type;
 	if (!goes_in_memory(result->type))
 		return;
 	/* The caller passes the result's address as a hidden first argument. */
@@ -137,31 +96,56 @@ static void place_result(const struct btf *btf, const char *module, uint32_t id,
 			       WORD_NOT_CAPTURED;
 }
 
-static struct prototype *place_all(const struct btf *btf, const char *module,
+/* Only the first string can have a length, so any later one that has stays a pointer. */
+static void choose_strings(const struct btf *btf, const struct btf_type *function,
+			   struct prototype *prototype)
+{
+	unsigned int count = 0;
+
+	for (uint32_t i = 0; i < prototype->nr_parameters && count < XTRACE_MAX_STRINGS; i++) {
+		struct parameter *parameter = &prototype->parameters[i];
+		int length, word;
+		const struct value_type *string = parameter_as_string(btf, function, (int)i,
+								      &length);
+
+		if (!string || parameter->word == WORD_NOT_CAPTURED)
+			continue;
+		if (length != NO_LENGTH) {
+			word = prototype->parameters[length].word;
+			/* On the stack, a type smaller than int leaves noise in the word's low half. */
+			if (count || word == WORD_NOT_CAPTURED || word > MAX_LENGTH_WORD ||
+			    (prototype->parameters[length].type->size < sizeof(int) &&
+			     word >= XTRACE_REGISTER_WORDS))
+				continue;
+			parameter->length = word + 1;
+		}
+		parameter->type = string;
+		count++;
+	}
+}
+
+static struct prototype *place_all(const struct btf *btf, const char *module, const char *name,
 				   const struct btf_type *function, unsigned int arguments)
 {
 	const struct btf_param *params = btf_params(function);
-	unsigned int count = btf_vlen(function), strings = 0;
+	unsigned int count = btf_vlen(function);
 	struct prototype *prototype =
 		xcalloc(1, sizeof(*prototype) + count * sizeof(struct parameter));
 	struct placement placement = {};
 
-	place_result(btf, module, function->type, &prototype->result, &placement);
+	place_result(result_as_string(btf, function, name) ?:
+							     btf_value_type(module, function->type),
+		     &prototype->result, &placement);
 	/* A last parameter with no type stands for "...". */
-	for (unsigned int i = 0; i < MIN(count, arguments) && params[i].type; i++) {
+	for (unsigned int i = 0; i < count && params[i].type; i++) {
 		struct parameter *parameter = &prototype->parameters[prototype->nr_parameters++];
-		const struct value_type *string = as_string(btf, params[i].type);
-		const char *next = i + 1 < count ?
-					   btf__name_by_offset(btf, params[i + 1].name_off) :
-					   "";
 
 		parameter->name = btf__name_by_offset(btf, params[i].name_off);
 		parameter->type = btf_value_type(module, params[i].type);
 		parameter->word = place(&placement, parameter->type);
-		if (string && holds_string(string, parameter->name, next) &&
-		    strings++ < XTRACE_MAX_STRINGS)
-			parameter->type = string;
 	}
+	choose_strings(btf, function, prototype);
+	prototype->nr_parameters = MIN(prototype->nr_parameters, arguments);
 	return prototype;
 }
 
@@ -180,7 +164,7 @@ struct prototype *prototype_read(struct catalog *catalog, const struct symbol *s
 	for (int i = 0; i < btf_vlen(function); i++)
 		if (!is_placeable(btf, btf_params(function)[i].type))
 			return NULL;
-	return place_all(btf, symbol->module, function, arguments);
+	return place_all(btf, symbol->module, symbol->names[alias], function, arguments);
 }
 
 struct xtrace_capture prototype_capture(const struct prototype *prototype, unsigned int arguments)
@@ -199,6 +183,8 @@ struct xtrace_capture prototype_capture(const struct prototype *prototype, unsig
 		capture.words = MAX(capture.words, parameter->word + words_of(parameter->type));
 		if (parameter->type->kind == TYPE_STRING)
 			capture.strings |= 1U << parameter->word;
+		capture.length = MAX(capture.length, parameter->length);
+		capture.words = MAX(capture.words, capture.length);
 	}
 	if (prototype->result.word == RESULT_REGISTERS)
 		capture.result_words = words_of(prototype->result.type);

@@ -19,6 +19,7 @@ struct symbol {
 	const char *const *names; /* the first is its own; the rest are aliases */
 	const char *module;	  /* CORE_MODULE for the core; NULL is taken as that */
 	const char *refused;	  /* why it cannot be traced, or NULL */
+	const char *build_id;	  /* of a recording's module, or NULL; it is not copied */
 };
 
 struct catalog {

@@ -3,10 +3,13 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/terminal.h"
+#include "symbols/elf_file.h"
 
 struct definition {
 	Dwarf_Addr address;
@@ -42,10 +45,19 @@ struct debug_file *debug_file_open(const char *path, const char **problem)
 		.find_debuginfo = no_separate_file,
 		.section_address = dwfl_offline_section_address,
 	};
-	struct debug_file *file = xcalloc(1, sizeof(*file));
+	int fd = elf_file_open(path);
+	struct debug_file *file;
+
+	if (fd < 0) {
+		*problem = strerror(errno);
+		return NULL;
+	}
+	file = xcalloc(1, sizeof(*file));
 
 	file->session = dwfl_begin(&callbacks);
-	file->module = dwfl_report_offline(file->session, "", path, -1);
+	file->module = dwfl_report_offline(file->session, "", path, fd);
+	if (!file->module)
+		close(fd);
 	if (file->module && !dwfl_report_end(file->session, NULL, NULL) &&
 	    dwfl_module_getdwarf(file->module, &file->bias))
 		return file;

@@ -1,19 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 /* List files: patterns, lines of available_filter_functions, and Clang's special-case lists. */
 #include <fnmatch.h>
+#include <regex.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "symbols/selection.h"
+#include "symbols/spelling.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
+
+/* As the first line, it makes Clang read its entries as regular expressions. */
+#define REGEX_MARK "#!special-case-list-v1"
 
 struct list_parser {
 	struct selection *selection;
 	enum pattern_role section; /* 0 before the first */
 	char *origin;
+	bool has_regexes;
 };
 
 static char *after_prefix(char *text, const char *prefix)
@@ -54,6 +60,32 @@ static char *parse_section(struct list_parser *parser, const char *name)
 	return NULL;
 }
 
+static char *parse_regex(struct list_parser *parser, const char *regex, struct pattern *model)
+{
+	char *text = glob_of_regex(regex), *end, *error, reason[128];
+	regex_t compiled;
+	int code;
+
+	if (!text) {
+		model->is_regex = true;
+		text = xcalloc(2 * strlen(regex) + sizeof("^()$"), 1);
+		for (end = stpcpy(text, "^("); *regex; regex++)
+			end = *regex == '*' ? stpcpy(end, ".*") : mempcpy(end, regex, 1);
+		stpcpy(end, ")$");
+	}
+	code = model->is_regex ? regcomp(&compiled, text, REG_EXTENDED | REG_NOSUB) : 0;
+	if (code) {
+		regerror(code, &compiled, reason, sizeof(reason));
+		error = xasprintf("this is no regular expression: %s", reason);
+	} else {
+		error = selection_parse(parser->selection, text, model);
+	}
+	if (model->is_regex && !code)
+		regfree(&compiled);
+	free(text);
+	return error;
+}
+
 static char *parse_clang_entry(struct list_parser *parser, char *glob, bool by_source)
 {
 	struct pattern model = {
@@ -72,6 +104,8 @@ static char *parse_clang_entry(struct list_parser *parser, char *glob, bool by_s
 				category);
 		model.first_argument = true;
 	}
+	if (parser->has_regexes && strlen(glob) < XTRACE_MAX_PATTERN)
+		return parse_regex(parser, trim(glob), &model);
 	return selection_parse(parser->selection, glob, &model);
 }
 
@@ -136,6 +170,7 @@ char *selection_parse_list(struct selection *selection, const char *name, const 
 		return xasprintf("%s: a list can be %d MiB at most", name,
 				 SELECTION_MAX_LIST_SIZE >> 20);
 	copy = memcpy(xcalloc(size + 1, 1), text, size);
+	parser.has_regexes = after_prefix(after_prefix(copy, BYTE_ORDER_MARK) ?: copy, REGEX_MARK);
 	error = parse_lines(&parser, name, copy, copy + size);
 	free(copy);
 	/* It must not be mistaken for no selection, which would mean some other functions. */

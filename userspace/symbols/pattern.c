@@ -4,30 +4,13 @@
 
 #include "base/memory.h"
 #include "symbols/selection.h"
+#include "symbols/spelling.h"
 
 #define MAX_BRACES 10
 
 bool is_glob(const char *text)
 {
 	return strpbrk(text, "*?[\\");
-}
-
-/* The first of @stops that is in no [set] and no {alternatives}, or the end of the text. */
-static const char *find_outside_groups(const char *text, const char *stops)
-{
-	int depth = 0;
-
-	for (; *text && (depth || !strchr(stops, *text)); text++) {
-		if (*text == '\\' && text[1])
-			text++;
-		else if (*text == '[' && text[1] && strchr(text + 2, ']'))
-			text = strchr(text + 2, ']');
-		else if (*text == '{')
-			depth++;
-		else if (*text == '}' && depth)
-			depth--;
-	}
-	return text;
 }
 
 static char *copy_trimmed(const char *start, const char *end)
@@ -37,14 +20,6 @@ static char *copy_trimmed(const char *start, const char *end)
 	while (end > start && end[-1] == ' ')
 		end--;
 	return xstrndup(start, end - start);
-}
-
-/* Inside a [set], a dash makes a range. */
-static char *module_spelling(char *module)
-{
-	for (char *dash = module; *(dash = (char *)find_outside_groups(dash, "-"));)
-		*dash = '_';
-	return module;
 }
 
 static char *too_long(const char *text)
@@ -66,7 +41,9 @@ static char *check_pattern(const struct selection *selection, const struct patte
 		return too_long(pattern->module);
 	if (!*pattern->glob)
 		return xasprintf("'%s' names no function; '%s*' is all of them", text, text);
-	if (pattern->by_source)
+	if (strlen(pattern->glob) >= XTRACE_MAX_PATTERN)
+		return too_long(text);
+	if (pattern->by_source || pattern->is_regex)
 		return NULL;
 	if (*find_outside_groups(pattern->glob, ":"))
 		return xasprintf("'%s' has two colons; write MODULE:FUNCTION", text);
@@ -78,20 +55,16 @@ static char *check_pattern(const struct selection *selection, const struct patte
 static char *add_pattern(struct selection *selection, const char *text, const struct pattern *model)
 {
 	struct pattern *pattern = ARRAY_APPEND(selection->patterns, selection->nr_patterns);
-	const char *end = text + strlen(text), *glob = text;
-	const char *colon = model->by_source ? end : find_outside_groups(text, ":");
+	char *error = NULL;
 
 	*pattern = *model;
 	pattern->origin = xstrdup(model->origin ?: "");
-	if (*colon) {
-		pattern->module = module_spelling(copy_trimmed(text, colon));
-		glob = colon + 1;
-	} else if (model->module) {
-		pattern->module = module_spelling(xstrdup(model->module));
-	}
-	pattern->glob = copy_trimmed(glob, end);
-	selection->nr_globs += pattern->by_source || is_glob(pattern->glob);
-	return check_pattern(selection, pattern, text);
+	if (model->by_source || model->is_regex)
+		pattern->glob = xstrdup(text);
+	else
+		error = pattern_respell(pattern, text);
+	selection->nr_globs += pattern->by_source || pattern->is_regex || is_glob(pattern->glob);
+	return error ?: check_pattern(selection, pattern, text);
 }
 
 /* Clang's globs have {a,b}, which fnmatch() lacks. */
@@ -127,6 +100,8 @@ char *selection_parse(struct selection *selection, const char *patterns,
 	size_t before = selection->nr_patterns;
 	char *error = NULL;
 
+	if (model->is_regex)
+		return add_pattern(selection, patterns, model);
 	while (*patterns && !error) {
 		/* One that is too long is refused, so its end need not be looked for. */
 		char *start = xstrndup(patterns, XTRACE_MAX_PATTERN);
@@ -148,7 +123,16 @@ char *selection_parse(struct selection *selection, const char *patterns,
 
 static void add_argument(struct selection *selection, const char *patterns, enum pattern_role role)
 {
-	char *error = selection_parse(selection, patterns, &(struct pattern){ .role = role });
+	size_t first = selection->nr_patterns;
+	char *error;
+
+	/* "$(cat list)" */
+	if (strpbrk(patterns, "\r\n"))
+		error = selection_parse_list(selection, "the argument", patterns, strlen(patterns));
+	else
+		error = selection_parse(selection, patterns, &(struct pattern){ .role = role });
+	for (size_t i = first; role == PATTERN_EXCLUDE && i < selection->nr_patterns; i++)
+		selection->patterns[i].role = role;
 
 	if (error)
 		die_usage("%s", error);

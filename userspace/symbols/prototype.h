@@ -39,7 +39,8 @@ struct value_type {
 struct parameter {
 	const char *name;
 	const struct value_type *type;
-	int word; /* of ARGS or RESULT: the first of those that hold it, little-endian */
+	int word;	/* of ARGS or RESULT: the first of those that hold it, little-endian */
+	uint8_t length; /* while recording a string: as in struct xtrace_capture */
 };
 
 struct prototype {

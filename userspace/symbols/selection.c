@@ -3,12 +3,13 @@
 #include "symbols/selection.h"
 
 #include <fnmatch.h>
+#include <regex.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/nearest.h"
 #include "symbols/source.h"
+#include "symbols/unmatched.h"
 
 #define MAX_COMPLAINTS 10
 #define MAX_REASONS 16
@@ -17,14 +18,15 @@
 struct verdict {
 	uint8_t role; /* the strongest that matched, or 0 */
 	uint8_t alias;
-	bool named, first_argument;
+	bool named, typed, first_argument;
 };
 
 struct resolver {
 	struct catalog *catalog;
 	unsigned int flags;
 	struct verdict *verdicts;
-	unsigned int failures;
+	bool waits, any_usable;
+	unsigned int failures, idle_entries;
 	const char *awaited; /* the module of the last note */
 };
 
@@ -42,7 +44,14 @@ static bool leaves_out(enum pattern_role role)
 
 static bool in_module(const struct pattern *pattern, const struct symbol *symbol)
 {
-	return !pattern->module || !fnmatch(pattern->module, symbol->module, 0);
+	return pattern_takes_module(pattern, symbol->module) &&
+	       (!pattern->has_offset || pattern->offset == symbol->offset);
+}
+
+/* A compiler's list names much that is inlined, not built, or cannot be traced. */
+static bool is_clangs(const struct pattern *pattern)
+{
+	return pattern->role == PATTERN_ALWAYS || pattern->role == PATTERN_NEVER;
 }
 
 static void mark(struct resolver *resolver, const struct pattern *pattern,
@@ -55,6 +64,7 @@ static void mark(struct resolver *resolver, const struct pattern *pattern,
 	verdict->role = MAX(verdict->role, pattern->role);
 	if (!leaves_out(pattern->role)) {
 		verdict->named |= named;
+		verdict->typed |= named && !*pattern->origin;
 		verdict->first_argument |= pattern->first_argument;
 	}
 	tally->any = symbol;
@@ -129,12 +139,29 @@ static void match_glob(struct resolver *resolver, const struct pattern *pattern,
 	free(literal);
 }
 
+static void match_regex(struct resolver *resolver, const struct pattern *pattern,
+			const regex_t *regex, struct tally *tally)
+{
+	for (size_t i = 0; i < resolver->catalog->nr_symbols; i++) {
+		const struct symbol *symbol = &resolver->catalog->symbols[i];
+
+		for (unsigned int alias = 0; alias < symbol->nr_names; alias++) {
+			const char *name = symbol->names[alias];
+			char *stem = xstrndup(name, name_stem_length(name));
+
+			if (!regexec(regex, stem, 0, NULL, 0))
+				mark(resolver, pattern, symbol, alias, false, tally);
+			free(stem);
+		}
+	}
+}
+
 /* The compiler saw the path from some directory or other: any tail of it may match. */
-static bool path_matches(const char *glob, const char *path)
+static bool path_matches(const char *glob, const regex_t *regex, const char *path)
 {
 	while (!strncmp(glob, "./", 2))
 		glob += 2;
-	while (fnmatch(glob, path, 0)) {
+	while (regex ? regexec(regex, path, 0, NULL, 0) : fnmatch(glob, path, 0)) {
 		path = strchr(path, '/');
 		if (!path)
 			return false;
@@ -145,7 +172,7 @@ static bool path_matches(const char *glob, const char *path)
 
 /* Returns whether any function's source was known. */
 static bool match_source(struct resolver *resolver, const struct pattern *pattern,
-			 struct tally *tally)
+			 const regex_t *regex, struct tally *tally)
 {
 	bool known = false;
 
@@ -154,73 +181,46 @@ static bool match_source(struct resolver *resolver, const struct pattern *patter
 		const struct source_line *source = source_find(symbol);
 
 		known |= !!source;
-		if (source && path_matches(pattern->glob, source->path))
+		if (source && path_matches(pattern->glob, regex, source->path))
 			mark(resolver, pattern, symbol, 0, false, tally);
 	}
 	return known;
 }
 
-static bool module_is_present(const struct catalog *catalog, const struct pattern *pattern)
+static void match(struct resolver *resolver, const struct pattern *pattern, struct tally *tally)
 {
-	const char *previous = "";
+	regex_t compiled, *regex = pattern->is_regex ? &compiled : NULL;
 
-	for (size_t i = 0; i < catalog->nr_symbols; i++) {
-		const struct symbol *symbol = &catalog->symbols[i];
-
-		if (symbol->module != previous && in_module(pattern, symbol))
-			return true;
-		previous = symbol->module;
-	}
-	return false;
+	/* It has compiled once, when its list was read. */
+	if (regex && regcomp(regex, pattern->glob, REG_EXTENDED | REG_NOSUB))
+		die("out of memory");
+	if (pattern->by_source)
+		tally->lacks_sources = !match_source(resolver, pattern, regex, tally);
+	else if (regex)
+		match_regex(resolver, pattern, regex, tally);
+	else if (is_glob(pattern->glob))
+		match_glob(resolver, pattern, tally);
+	else
+		match_name(resolver, pattern, tally);
+	if (regex)
+		regfree(regex);
 }
 
 static bool reaches_later_modules(const struct resolver *resolver, const struct pattern *pattern)
 {
-	return resolver->flags & SELECT_LATER_MODULES && pattern->module &&
+	return resolver->flags & SELECT_LATER_MODULES && pattern->module && !pattern->has_offset &&
 	       strcmp(pattern->module, CORE_MODULE) != 0;
-}
-
-static void say_no_match(const struct resolver *resolver, const struct pattern *pattern)
-{
-	bool recorded = resolver->flags & SELECT_RECORDED;
-	struct nearest nearest = { .wanted = pattern->glob };
-	struct catalog_match elsewhere;
-
-	if (pattern->by_source) {
-		complain("%sno function with debug information is from '%s'", pattern->origin,
-			 pattern->glob);
-		return;
-	}
-	if (pattern->module && !module_is_present(resolver->catalog, pattern)) {
-		complain("%smodule %s is not %s", pattern->origin, pattern->module,
-			 recorded ? "in the recording" : "loaded");
-		return;
-	}
-	if (pattern->module && catalog_first(resolver->catalog, pattern->glob, &elsewhere)) {
-		complain("%s%s is in %s, not in %s", pattern->origin, pattern->glob,
-			 elsewhere.symbol->module, pattern->module);
-		return;
-	}
-	for (size_t i = 0; i < resolver->catalog->nr_symbols; i++) {
-		const struct symbol *symbol = &resolver->catalog->symbols[i];
-
-		if (symbol->refused || !in_module(pattern, symbol))
-			continue;
-		for (unsigned int alias = 0; alias < symbol->nr_names; alias++)
-			nearest_offer(&nearest, symbol->names[alias]);
-	}
-	complain(
-		"%sno function %s%s%smatches '%s'%s", pattern->origin,
-		recorded ? "in the recording " : "", pattern->module ? "of that module " : "",
-		recorded || pattern->module ? "" : "of this kernel ", pattern->glob,
-		*nearest_suggestion(&nearest) || recorded ?
-			nearest.suggestion :
-			"; it may be inlined, or in a module that is not loaded (write MODULE:NAME)");
 }
 
 static bool may_complain(struct resolver *resolver)
 {
 	return resolver->failures++ < MAX_COMPLAINTS;
+}
+
+static bool may_wait(const struct resolver *resolver, const struct pattern *pattern)
+{
+	return resolver->waits || resolver->flags & SELECT_QUIET || leaves_out(pattern->role) ||
+	       module_is_installed(pattern);
 }
 
 static void judge_unmatched(struct resolver *resolver, const struct pattern *pattern)
@@ -230,14 +230,18 @@ static void judge_unmatched(struct resolver *resolver, const struct pattern *pat
 	if (reaches_later_modules(resolver, pattern)) {
 		if (resolver->awaited && !strcmp(resolver->awaited, pattern->module))
 			return;
-		if (!module_is_present(resolver->catalog, pattern)) {
+		if (!module_is_present(resolver->catalog, pattern) && may_wait(resolver, pattern)) {
 			if (!quiet && !leaves_out(pattern->role))
 				note("module %s is not loaded; waiting for it", pattern->module);
 			resolver->awaited = pattern->module;
 			return;
 		}
 	}
-	/* A compiler's list names much that is inlined or not built. */
+	if (is_clangs(pattern) && !pattern->module) {
+		if (!quiet && resolver->idle_entries++ < MAX_COMPLAINTS)
+			note("%s'%s' matches no function", pattern->origin, pattern->glob);
+		return;
+	}
 	if (pattern->role == PATTERN_NEVER)
 		return;
 	/* It may be for the module that is awaited. */
@@ -247,7 +251,17 @@ static void judge_unmatched(struct resolver *resolver, const struct pattern *pat
 	    (is_glob(pattern->glob) || resolver->flags & SELECT_RECORDED))
 		warning("-x '%s' matches no function", pattern->glob);
 	else if (may_complain(resolver))
-		say_no_match(resolver, pattern);
+		complain_of_no_match(resolver->catalog, resolver->flags, pattern);
+}
+
+/* A list may be ftrace's own, or a compiler's. What only xtrace cannot have is counted in a note. */
+static bool may_skip(const struct resolver *resolver, const struct pattern *pattern,
+		     const struct symbol *symbol)
+{
+	bool has_site = strcmp(symbol->refused, "notrace") != 0 &&
+			strcmp(symbol->refused, "noinstr") != 0;
+
+	return *pattern->origin && resolver->any_usable && (has_site || is_clangs(pattern));
 }
 
 static void judge(struct resolver *resolver, const struct pattern *pattern,
@@ -260,6 +274,7 @@ static void judge(struct resolver *resolver, const struct pattern *pattern,
 	} else if (!tally->any) {
 		judge_unmatched(resolver, pattern);
 	} else if (!tally->usable && !leaves_out(pattern->role) &&
+		   !may_skip(resolver, pattern, tally->any) &&
 		   !leaves_out(resolver->verdicts[tally->any - resolver->catalog->symbols].role) &&
 		   may_complain(resolver)) {
 		complain("%s'%s' cannot be traced (%s): %s", pattern->origin, pattern->glob,
@@ -274,13 +289,8 @@ static void apply(struct resolver *resolver, const struct selection *selection)
 	const struct pattern *patterns = selection->patterns;
 
 	for (size_t i = 0; i < selection->nr_patterns; i++) {
-		if (patterns[i].by_source)
-			tallies[i].lacks_sources = !match_source(resolver, &patterns[i],
-								 &tallies[i]);
-		else if (is_glob(patterns[i].glob))
-			match_glob(resolver, &patterns[i], &tallies[i]);
-		else
-			match_name(resolver, &patterns[i], &tallies[i]);
+		match(resolver, &patterns[i], &tallies[i]);
+		resolver->any_usable |= tallies[i].usable && !leaves_out(patterns[i].role);
 	}
 	for (size_t i = 0; i < selection->nr_patterns; i++)
 		if (patterns[i].role != PATTERN_EXCLUDE)
@@ -339,7 +349,7 @@ static void gather_choices(const struct resolver *resolver, bool all, struct cho
 		*ARRAY_APPEND(choices->items, choices->count) = (struct choice){
 			.symbol = symbol,
 			.alias = verdict->role ? verdict->alias : symbol->alias,
-			.named = verdict->named,
+			.named = verdict->typed,
 			.first_argument = verdict->first_argument,
 		};
 	}
@@ -358,7 +368,7 @@ static void gather_rules(const struct resolver *resolver, const struct selection
 			bool later = reaches_later_modules(resolver, pattern);
 			struct catalog_match match;
 
-			if (pattern->role != role || pattern->by_source)
+			if (pattern->role != role || pattern->by_source || pattern->is_regex)
 				continue;
 			if (leaves_out(role) ? !choices->nr_rules || (pattern->module && !later) :
 					       !later)
@@ -391,10 +401,22 @@ static bool gather(const struct resolver *resolver, const struct selection *sele
 			 XTRACE_MAX_RULES);
 		return false;
 	}
+	for (size_t i = 0; choices->nr_rules && i < selection->nr_patterns; i++) {
+		if (selection->patterns[i].is_regex && leaves_out(selection->patterns[i].role)) {
+			complain(
+				"%sthis expression cannot be applied to a module that loads later; use only . * and [sets]",
+				selection->patterns[i].origin);
+			return false;
+		}
+	}
 	if (choices->count || choices->nr_rules || (all && !includes))
 		return true;
-	complain(includes ? "the selection leaves out all that it selects" :
-			    "the selection only leaves functions out; add '*' to start from all");
+	if (!includes)
+		complain("the selection only leaves functions out; add '*' to start from all");
+	else if (resolver->any_usable)
+		complain("the selection leaves out all that it selects");
+	else
+		complain("nothing in the selection matches a function that can be traced");
 	return false;
 }
 
@@ -404,12 +426,15 @@ bool selection_resolve(const struct selection *selection, struct catalog *catalo
 	struct resolver resolver = {
 		.catalog = catalog,
 		.flags = flags,
+		.waits = selection->waits,
 		.verdicts = xcalloc(catalog->nr_symbols, sizeof(struct verdict)),
 	};
 	bool resolved;
 
 	*choices = (struct choices){};
 	apply(&resolver, selection);
+	if (resolver.idle_entries > MAX_COMPLAINTS)
+		note("nor do %u more entries", resolver.idle_entries - MAX_COMPLAINTS);
 	if (resolver.failures > MAX_COMPLAINTS)
 		complain("and %u more like these", resolver.failures - MAX_COMPLAINTS);
 	resolved = !resolver.failures && gather(&resolver, selection, choices);

@@ -24,12 +24,16 @@ struct pattern {
 	enum pattern_role role;
 	bool by_source;	     /* @glob is for the path of the source file */
 	bool first_argument; /* "=arg1" */
+	bool is_regex;	     /* @glob is an extended regular expression instead */
+	bool has_offset;     /* "name@0x1a2b30": only the function at @offset */
+	uint32_t offset;
 };
 
 /* Starts zeroed. */
 struct selection {
 	struct pattern *patterns;
 	size_t nr_patterns, nr_globs;
+	bool waits; /* for a module even if none of that name is installed */
 };
 
 /* For the command line: each reports what is wrong, and ends the program. */
@@ -49,7 +53,7 @@ bool is_glob(const char *text);
 struct choice {
 	const struct symbol *symbol;
 	uint8_t alias;	     /* the name that the user gave */
-	bool named;	     /* by name rather than by a glob, so not to be skipped silently */
+	bool named;	     /* on the command line and by no glob, so not to be skipped */
 	bool first_argument; /* a list asked for "=arg1" */
 	bool under;	     /* --under names it */
 	struct xtrace_capture capture;

@@ -11,6 +11,7 @@
 
 #include "base/memory.h"
 #include "symbols/debug_file.h"
+#include "symbols/modules.h"
 
 struct candidate {
 	char *module, *path;
@@ -19,27 +20,14 @@ struct candidate {
 
 struct module_sources {
 	char *module;
+	char *recorded;		 /* the build id that a recording has of it, or "" */
 	struct debug_file *file; /* NULL if none was found */
 };
 
 static struct candidate *candidates;
 static struct module_sources *modules;
 static size_t nr_candidates, nr_modules;
-static const char *recorded_release;
-
-/* "dm-mod.ko.xz" is dm_mod; NULL if the name is not a module's. */
-static char *module_of_file(const char *name)
-{
-	const char *suffix = strstr(name, ".ko");
-	char *module;
-
-	if (!suffix || (suffix[3] && suffix[3] != '.') || *name == '.')
-		return NULL;
-	module = xstrndup(name, suffix - name);
-	for (char *dash = module; (dash = strchr(dash, '-'));)
-		*dash = '_';
-	return module;
-}
+static char *recorded_release;
 
 static void add_candidates(const char *path, bool given)
 {
@@ -74,31 +62,19 @@ void source_add_path(const char *path)
 
 void source_set_release(const char *release)
 {
+	free(recorded_release);
 	recorded_release = xstrdup(release);
 }
 
-/* Reading depmod's index spares a walk through thousands of files. */
 static void add_indexed_modules(const char *release)
 {
-	char *index = xasprintf("/lib/modules/%s/modules.dep", release), *line = NULL;
-	FILE *file = fopen(index, "re");
-	size_t size = 0;
+	const struct installed_modules *installed = modules_installed(release);
 
-	free(index);
-	if (!file)
-		return;
-	while (getline(&line, &size, file) > 0) {
-		char *module;
-
-		*strchrnul(line, ':') = '\0';
-		module = module_of_file(basename(line));
-		if (module)
+	for (size_t i = 0; i < installed->count; i++)
+		if (installed->items[i].path)
 			*ARRAY_APPEND(candidates, nr_candidates) = (struct candidate){
-				module, xasprintf("/lib/modules/%s/%s", release, line), false
+				installed->items[i].name, installed->items[i].path, false
 			};
-	}
-	free(line);
-	fclose(file);
 }
 
 static void add_installed(void)
@@ -124,57 +100,62 @@ static void add_installed(void)
 	add_indexed_modules(release);
 }
 
-/* The running kernel shows its build id, and each module's, among their ELF notes. */
-static bool is_other_build(const struct debug_file *file, const char *module)
+static bool is_other_build(const struct debug_file *file, const char *wanted)
 {
-	char *path = strcmp(module, CORE_MODULE) ?
-			     xasprintf("/sys/module/%s/notes/.note.gnu.build-id", module) :
-			     xstrdup("/sys/kernel/notes");
-	FILE *stream = recorded_release ? NULL : fopen(path, "re");
-	size_t id_size, size;
-	const void *id = debug_file_build_id(file, &id_size);
-	char notes[4096];
+	size_t size;
+	const void *id = debug_file_build_id(file, &size);
+	char *own = build_id_text(id, size);
+	bool other = own && wanted && strcmp(own, wanted) != 0;
 
-	free(path);
-	if (!stream)
-		return false;
-	size = fread(notes, 1, sizeof(notes), stream);
-	fclose(stream);
-	return id_size && !memmem(notes, size, id, id_size);
+	free(own);
+	return other;
 }
 
-static struct debug_file *open_module(const char *module)
+static struct debug_file *open_module(const char *module, const char *build_id)
 {
 	for (size_t i = 0; i < nr_candidates; i++) {
 		const struct candidate *candidate = &candidates[i];
-		const char *problem = "it is not the build that is running";
+		const char *problem = NULL;
 		struct debug_file *file;
 
 		if (strcmp(candidate->module, module) != 0)
 			continue;
 		file = debug_file_open(candidate->path, &problem);
-		if (file && !is_other_build(file, module))
+		if (file && !is_other_build(file, build_id)) {
+			/* In vmlinux, the functions' offsets tell another build. */
+			if (!build_id && recorded_release && strcmp(module, CORE_MODULE) != 0)
+				note("the recording has no build id to check %s against",
+				     candidate->path);
 			return file;
-		debug_file_close(file);
-		if (candidate->given)
+		}
+		if (file && (candidate->given || recorded_release))
+			warning("cannot use %s: it is not the build that %s", candidate->path,
+				recorded_release ? "was recorded" : "is running");
+		else if (candidate->given)
 			warning("cannot use %s: %s", candidate->path, problem);
+		debug_file_close(file);
 	}
 	return NULL;
 }
 
 const struct source_line *source_find(const struct symbol *symbol)
 {
-	const char *module = symbol->module ?: CORE_MODULE;
+	const char *module = symbol->module ?: CORE_MODULE, *recorded = symbol->build_id ?: "";
 	struct module_sources *found = NULL;
+	char *running;
 
 	if (!nr_modules)
 		add_installed();
 	for (size_t i = nr_modules; i-- && !found;)
-		if (!strcmp(modules[i].module, module))
+		if (!strcmp(modules[i].module, module) && !strcmp(modules[i].recorded, recorded))
 			found = &modules[i];
 	if (!found) {
+		running = recorded_release ? NULL : module_build_id(module);
 		found = ARRAY_APPEND(modules, nr_modules);
-		*found = (struct module_sources){ xstrdup(module), open_module(module) };
+		*found =
+			(struct module_sources){ xstrdup(module), xstrdup(recorded),
+						 open_module(module, running ?: symbol->build_id) };
+		free(running);
 	}
 	return found->file ? debug_file_find(found->file, symbol) : NULL;
 }

@@ -135,6 +135,12 @@ struct catalog *xray_map_catalog(const char *path)
 	if (!map)
 		return NULL;
 	binary = listing.binary = map->binary;
+	if (!binary->x86) {
+		complain("%s is not for x86-64, the only architecture whose sleds xtrace knows",
+			 path);
+		xray_map_close(map);
+		return NULL;
+	}
 	sites = xcalloc(binary->nr_functions + 1, sizeof(*sites));
 	find_fentry_sites(binary, sites);
 	/* A weak function that another has replaced keeps its sleds, but has no symbol. */
@@ -151,8 +157,11 @@ struct catalog *xray_map_catalog(const char *path)
 		if (sites[i].fentry || sites[i].sleds)
 			add_function(&listing, &binary->functions[i], &sites[i]);
 
-	if (!binary->nr_functions) {
-		complain("%s has no symbols; give a copy that has not been stripped", path);
+	if (!listing.catalog->nr_symbols) {
+		if (!binary->nr_functions)
+			complain("%s has no symbols; give a copy that has not been stripped", path);
+		else
+			complain("%s has neither XRay sleds nor fentry sites", path);
 		catalog_free(listing.catalog);
 		listing.catalog = NULL;
 	}

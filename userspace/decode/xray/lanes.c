@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/outfile.h"
 #include "decode/xray/demangle.h"
 #include "file/builder.h"
 
@@ -36,7 +37,8 @@ struct lane {
 	struct xtrace_task task;
 	struct spooled_chunk *chunks;
 	size_t nr_chunks;
-	union chunk_buffer *buffer; /* the chunk being filled */
+	union chunk_buffer *buffer; /* the chunk being filled, of which @room bytes exist */
+	uint32_t room;
 
 	struct open_call *stack;
 	size_t depth;
@@ -51,7 +53,7 @@ struct lane {
 struct cursor {
 	const struct lane *lane;
 	size_t next;
-	union chunk_buffer buffer;
+	struct xtrace_chunk *chunk;
 };
 
 static void spool_chunk(struct xray_lanes *lanes, struct lane *lane)
@@ -59,29 +61,35 @@ static void spool_chunk(struct xray_lanes *lanes, struct lane *lane)
 	uint32_t size = lane->buffer->chunk.size;
 
 	if (pwrite(fileno(lanes->spool), lane->buffer, size, lanes->spool_size) != size)
-		die("cannot write a temporary file in " P_tmpdir ": %m");
+		die("cannot write a temporary file in %s: %m", scratch_directory());
 	*ARRAY_APPEND(lane->chunks, lane->nr_chunks) = (struct spooled_chunk){ lanes->spool_size,
 									       size };
 	lanes->spool_size += size;
 }
 
-/* The lane's chunk, which is on @cpu and has room for a record and all that may follow it. */
+/*
+ * The lane's chunk, which is on @cpu and has room for a record and @more bytes behind it. A log
+ * may have any number of threads that do little, so the buffer grows only as it fills.
+ */
 static union chunk_buffer *chunk_for(struct xray_lanes *lanes, struct lane *lane, uint64_t time,
-				     uint32_t cpu)
+				     uint32_t cpu, size_t more)
 {
-	const size_t most_slots = 2 + XTRACE_STRING_MAX / XTRACE_SLOT_SIZE;
+	size_t slots = 1 + howmany(more, XTRACE_SLOT_SIZE), needed = slots * XTRACE_SLOT_SIZE;
+	bool goes_on = lane->buffer && lane->buffer->chunk.cpu == cpu &&
+		       chunk_free_slots(&lane->buffer->chunk) >= slots;
 
-	if (!lane->buffer)
-		lane->buffer = xmalloc(sizeof(*lane->buffer));
-	else if (lane->buffer->chunk.cpu != cpu ||
-		 chunk_free_slots(&lane->buffer->chunk) < most_slots)
+	if (lane->buffer && !goes_on)
 		spool_chunk(lanes, lane);
-	else
-		return lane->buffer;
-	chunk_begin(lane->buffer, &(struct xtrace_chunk){ .sequence = lane->nr_chunks,
-							  .time = time,
-							  .cpu = cpu,
-							  .task = lane->task });
+	needed += goes_on ? lane->buffer->chunk.size : sizeof(struct xtrace_chunk);
+	if (needed > lane->room) {
+		lane->room = MIN(needed + needed / 2, XTRACE_CHUNK_SIZE);
+		lane->buffer = xreallocarray(lane->buffer, lane->room, 1);
+	}
+	if (!goes_on)
+		chunk_begin(lane->buffer, &(struct xtrace_chunk){ .sequence = lane->nr_chunks,
+								  .time = time,
+								  .cpu = cpu,
+								  .task = lane->task });
 	return lane->buffer;
 }
 
@@ -175,7 +183,7 @@ static void log_innermost(struct xray_lanes *lanes, struct lane *lane, unsigned 
 {
 	const struct open_call *call = &lane->stack[lane->depth - 1];
 
-	chunk_add_call(chunk_for(lanes, lane, time, cpu), time, kind, call->function->id,
+	chunk_add_call(chunk_for(lanes, lane, time, cpu, 0), time, kind, call->function->id,
 		       call->frame);
 }
 
@@ -216,7 +224,9 @@ static void add_entry(struct xray_lanes *lanes, struct lane *lane,
 	if (lane->depth == lane->stack_size)
 		(void)ARRAY_APPEND(lane->stack, lane->stack_size);
 	lane->stack[lane->depth++] = call;
-	log_innermost(lanes, lane, XTRACE_KIND_ENTRY, record->time, record->cpu);
+	chunk_add_call(chunk_for(lanes, lane, record->time, record->cpu,
+				 words ? XTRACE_SLOT_SIZE + words * sizeof(uint64_t) : 0),
+		       record->time, XTRACE_KIND_ENTRY, function->id, call.frame);
 	if (words)
 		chunk_add_sized(lane->buffer, record->time, XTRACE_KIND_ARGS, words,
 				(1U << words) - 1, record->arguments, words * sizeof(uint64_t));
@@ -238,7 +248,7 @@ static void add_exit(struct xray_lanes *lanes, struct lane *lane,
 		     const struct log_function *function, const struct xray_record *record)
 {
 	if (!unwind_to(lane, function)) {
-		chunk_add_call(chunk_for(lanes, lane, record->time, record->cpu), record->time,
+		chunk_add_call(chunk_for(lanes, lane, record->time, record->cpu, 0), record->time,
 			       XTRACE_KIND_EXIT, function->id, next_frame(lane));
 	} else if (record->kind == XRAY_TAIL) {
 		lane->jumping = true;
@@ -253,7 +263,7 @@ static void add_event(struct xray_lanes *lanes, struct lane *lane, const struct 
 {
 	size_t size = MIN(record->size, XTRACE_STRING_MAX);
 
-	chunk_add_sized(chunk_for(lanes, lane, record->time, record->cpu), record->time,
+	chunk_add_sized(chunk_for(lanes, lane, record->time, record->cpu, size), record->time,
 			XTRACE_KIND_EVENT, size < record->size ? XTRACE_STRING_CUT : 0, size,
 			size ? record->data : "", size);
 }
@@ -280,25 +290,37 @@ void xray_lanes_add(struct xray_lanes *lanes, const struct xray_record *record)
 		add_exit(lanes, lane, function, record);
 }
 
+/* It lets the reader forget the thread. The time is raised to that of the last record. */
+static void end_thread(struct xray_lanes *lanes, struct lane *lane)
+{
+	uint64_t time = lane->buffer->chunk.time;
+
+	chunk_add_sized(chunk_for(lanes, lane, time, lane->buffer->chunk.cpu, 0), time,
+			XTRACE_KIND_LEAVE, XTRACE_LEAVE_DEAD, 0, NULL, 0);
+}
+
 void xray_lanes_finish(struct xray_lanes *lanes)
 {
 	for (unsigned int i = 0; i < lanes->source.nr_lanes; i++) {
 		struct lane *lane = lanes->lanes[i];
 
 		settle_jump(lanes, lane, NULL);
+		if (!lane->depth)
+			end_thread(lanes, lane);
 		spool_chunk(lanes, lane);
 		free(lane->buffer);
+		free(lane->stack);
 		lane->buffer = NULL;
+		lane->stack = NULL;
 	}
 	lanes->map = NULL;
 }
 
 static void *open_lane(struct source *source, unsigned int lane)
 {
-	struct cursor *cursor = xmalloc(sizeof(*cursor));
+	struct cursor *cursor = xcalloc(1, sizeof(*cursor));
 
 	cursor->lane = container_of(source, struct xray_lanes, source)->lanes[lane];
-	cursor->next = 0;
 	return cursor;
 }
 
@@ -311,13 +333,15 @@ static const struct xtrace_chunk *next_chunk(struct source *source, void *place)
 	if (cursor->next == cursor->lane->nr_chunks)
 		return NULL;
 	chunk = &cursor->lane->chunks[cursor->next++];
-	if (pread(fileno(lanes->spool), &cursor->buffer, chunk->size, chunk->offset) != chunk->size)
+	cursor->chunk = xreallocarray(cursor->chunk, chunk->size, 1);
+	if (pread(fileno(lanes->spool), cursor->chunk, chunk->size, chunk->offset) != chunk->size)
 		die("cannot read a temporary file: %m");
-	return &cursor->buffer.chunk;
+	return cursor->chunk;
 }
 
 static void close_lane(struct source *source __attribute__((unused)), void *cursor)
 {
+	free(((struct cursor *)cursor)->chunk);
 	free(cursor);
 }
 
@@ -347,8 +371,6 @@ struct xray_lanes *xray_lanes_new(const struct xray_map *map)
 	lanes->source.ops = &ops;
 	lanes->source.recording = recording_new(&info);
 	lanes->map = map;
-	lanes->spool = tmpfile();
-	if (!lanes->spool)
-		die("cannot create a temporary file in " P_tmpdir ": %m");
+	lanes->spool = scratch_file();
 	return lanes;
 }

@@ -1,35 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The recorder times a trivial system call of its own, without a hook and with one. */
+/* The recorder times a trivial system call of its own, without hooks and with them. */
 #include "engine/bpf/cost.h"
 
+#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/memory.h"
 #include "engine/bpf/stream.h"
 
-#define SUBJECT "__x64_sys_getpgrp"
-#define ROUNDS 8
-#define CALLS 50 /* in a round; the smallest ring holds all rounds */
+#define SPECIMEN "__x64_sys_sched_get_priority_max"
+#define ROUNDS 16
+#define CALLS 20 /* in a round, which the smallest ring holds with every function on */
+#define PSEC_PER_NSEC 1000
 
-/* The shortest time from an entry to its exit. */
-struct stopwatch {
+/* What was logged in one round. Other hooked functions may lie on the system call's way. */
+struct round {
 	struct engine_sink sink;
-	uint64_t shortest;
+	const bool *probed; /* NULL unless it is probes that are being measured */
+	uint64_t start, end;
+	uint64_t measured, others; /* calls */
+	uint64_t shortest;	   /* of the first kind, from entry to exit */
 };
 
-static void time_chunk(struct engine_sink *sink, const struct xtrace_chunk *chunk)
+static void count_chunk(struct engine_sink *sink, const struct xtrace_chunk *chunk)
 {
-	struct stopwatch *watch = container_of(sink, struct stopwatch, sink);
-	uint64_t entered = 0;
+	struct round *round = container_of(sink, struct round, sink);
+	const struct xtrace_record *entry = NULL;
 
 	for (const struct xtrace_record *record = chunk->records; record < chunk_end(chunk);
 	     record += 1 + record_slots(record)) {
-		if (record_kind(record) == XTRACE_KIND_ENTRY)
-			entered = record->time;
-		else if (record_kind(record) == XTRACE_KIND_EXIT && entered)
-			watch->shortest = MIN(watch->shortest, record->time - entered);
+		uint32_t id = record->tag & XTRACE_ID_MASK;
+
+		if (record_kind(record) > XTRACE_KIND_EXIT || record->time < round->start ||
+		    record->time > round->end)
+			continue;
+		if (round->probed && !round->probed[id]) {
+			round->others += record_kind(record) == XTRACE_KIND_ENTRY;
+		} else if (record_kind(record) == XTRACE_KIND_ENTRY) {
+			round->measured++;
+			entry = record;
+		} else if (entry && entry->tag == id) {
+			round->shortest = MIN(round->shortest, record->time - entry->time);
+		}
 	}
 }
 
@@ -39,58 +52,92 @@ static bool never(struct stream_source *source, uint64_t from, uint64_t to)
 	return false;
 }
 
-static uint64_t empty_rings(const struct programs *programs)
+static void empty_rings(const struct programs *programs, struct round *round)
 {
-	struct stream_source source = { programs->ring_size, programs->state->stack_size, never };
-	struct stopwatch watch = { .sink.chunk = time_chunk, .shortest = UINT64_MAX };
+	struct stream_source source = { .ring_size = programs->ring_size,
+					.stack_size = programs->state->stack_size,
+					.exits_missed = never };
 	struct stream *stream = xmalloc(sizeof(*stream));
 
 	for (unsigned int cpu = 0; cpu < programs->nr_rings; cpu++) {
 		stream_init(stream, &source, programs_ring(programs, cpu), cpu);
-		stream_read(stream, &watch.sink);
-		stream_flush(stream, &watch.sink);
+		stream_read(stream, &round->sink);
+		stream_flush(stream, &round->sink);
 		stream->ring->lost = 0;
 	}
 	free(stream);
-	return watch.shortest;
 }
 
-/* In picoseconds, of the round that was disturbed least. */
-static uint64_t time_subject(void)
+static struct round run_round(const struct programs *programs, const bool *probed)
 {
-	uint64_t best = UINT64_MAX;
+	struct round round = { .sink.chunk = count_chunk,
+			       .probed = probed,
+			       .shortest = UINT64_MAX };
 
-	for (int round = 0; round < ROUNDS; round++) {
-		uint64_t start = monotonic_ns(), time;
+	round.start = programs_now(programs);
+	for (int call = 0; call < CALLS; call++)
+		syscall(SYS_sched_get_priority_max, SCHED_OTHER);
+	round.end = programs_now(programs);
+	empty_rings(programs, &round);
+	return round;
+}
 
-		for (int call = 0; call < CALLS; call++)
-			syscall(SYS_getpgrp);
-		time = monotonic_ns() - start;
-		best = MIN(best, time);
+/* By the round that was disturbed least. */
+static struct hook_cost measure(const struct programs *programs, const struct hook_costs *costs)
+{
+	struct hook_cost best = { UINT64_MAX, UINT64_MAX };
+
+	programs_set_phase(programs, PHASE_CALIBRATING);
+	for (int i = 0; i < ROUNDS; i++) {
+		struct round round = run_round(programs, costs->probed);
+		uint64_t known = costs->bare_ns * PSEC_PER_NSEC +
+				 round.others * costs->trampoline.call;
+		uint64_t time = (round.end - round.start) * PSEC_PER_NSEC;
+
+		if (round.measured < CALLS || round.shortest == UINT64_MAX || time < known)
+			continue;
+		best.call = MIN(best.call, (time - known) / round.measured);
+		best.inner = MIN(best.inner, round.shortest * PSEC_PER_NSEC);
 	}
-	return best * 1000 / CALLS;
+	programs_set_phase(programs, PHASE_IDLE);
+	empty_rings(programs, &(struct round){ .sink.chunk = count_chunk });
+
+	if (best.call > UINT32_MAX)
+		return (struct hook_cost){};
+	return (struct hook_cost){ best.call, MIN(best.inner, best.call) };
 }
 
-void cost_measure(const struct programs *programs, const struct functions *functions, bool captures,
-		  enum hooking hooking, struct xtrace_info *info)
+void cost_measure_before(struct hook_costs *costs, const struct hooks *hooks, bool captures,
+			 enum hooking hooking)
 {
-	struct hooks hooks = { .programs = programs, .functions = functions };
-	uint64_t bare = time_subject(), hooked, inner;
+	struct hooks own = { .programs = hooks->programs, .functions = hooks->functions };
 	struct catalog_match match;
 	struct choice choice = {};
 
-	if (!catalog_first(functions->catalog, SUBJECT, &match) || match.symbol->refused)
+	*costs = (struct hook_costs){ .bare_ns = UINT64_MAX };
+	if (!catalog_first(hooks->functions->catalog, SPECIMEN, &match) || match.symbol->refused)
 		return;
-	choice.symbol = match.symbol;
-	hooks_attach(&hooks, &(struct choices){ .items = &choice, .count = 1 }, captures, hooking);
-	programs_set_phase(programs, PHASE_CALIBRATING);
-	hooked = time_subject();
-	programs_set_phase(programs, PHASE_IDLE);
-	hooks_detach(&hooks);
+	costs->specimen = choice.symbol = match.symbol;
+	for (int i = 0; i < ROUNDS; i++) {
+		struct round round = run_round(hooks->programs, NULL);
 
-	inner = empty_rings(programs);
-	if (inner == UINT64_MAX || hooked < bare)
+		costs->bare_ns = MIN(costs->bare_ns, round.end - round.start);
+	}
+	if (hooking == HOOK_PROBES)
 		return;
-	info->call_cost_ps = MIN(hooked - bare, UINT32_MAX);
-	info->inner_cost_ps = MIN(inner * 1000, info->call_cost_ps);
+
+	hooks_attach(&own, &(struct choices){ .items = &choice, .count = 1 }, captures, hooking);
+	costs->trampoline = measure(hooks->programs, costs);
+	hooks_detach(&own);
+}
+
+void cost_measure_after(struct hook_costs *costs, const struct hooks *hooks)
+{
+	if (!hooks->nr_probed || !costs->specimen)
+		return;
+	costs->probed = xcalloc(SPECIMEN_ID + 1, sizeof(*costs->probed));
+	costs->probed[SPECIMEN_ID] = true;
+	for (size_t i = hooks->nr_hooked - hooks->nr_probed; i < hooks->nr_hooked; i++)
+		costs->probed[hooks->hooked[i]->symbol->id] = true;
+	costs->probe = measure(hooks->programs, costs);
 }

@@ -5,8 +5,24 @@
 
 #include "engine/bpf/hooks.h"
 
-/* Sets @info's costs, before any function is hooked. It leaves the rings empty. */
-void cost_measure(const struct programs *programs, const struct functions *functions, bool captures,
-		  enum hooking hooking, struct xtrace_info *info);
+/* In picoseconds. Both are 0 if it is not known. */
+struct hook_cost {
+	uint64_t call;
+	uint64_t inner; /* the part that falls between the call's own two times */
+};
+
+struct hook_costs {
+	const struct symbol *specimen; /* or NULL */
+	struct hook_cost trampoline, probe;
+	bool *probed; /* by id; the caller frees it */
+
+	/* Private. */
+	uint64_t bare_ns;
+};
+
+/* Before any function is hooked, and after all are. Each leaves the rings empty. */
+void cost_measure_before(struct hook_costs *costs, const struct hooks *hooks, bool captures,
+			 enum hooking hooking);
+void cost_measure_after(struct hook_costs *costs, const struct hooks *hooks);
 
 #endif

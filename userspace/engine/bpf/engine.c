@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The BPF engine, for machines that have no xtrace.ko or will not load it. */
 #include <sys/timerfd.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -9,6 +10,7 @@
 #include "engine/bpf/failure.h"
 #include "engine/bpf/hooks.h"
 #include "engine/bpf/stream.h"
+#include "engine/machine.h"
 
 /*
  * A program cannot wake the reader without taking locks, in functions that may be
@@ -29,10 +31,14 @@ struct bpf_recording {
 	struct engine engine;
 	struct programs programs;
 	struct hooks hooks;
+	struct hook_costs costs;
 	struct stream_source source;
 	struct stream *streams; /* one for each ring */
 	bool announced;		/* the sink has the functions */
 
+	/* Against halt(). It covers the hooks' links, and the rest of this struct. */
+	pthread_mutex_t lock;
+	uint64_t stop_time; /* 0 while it logs */
 	struct misses misses;
 	uint64_t misses_at_start;
 	uint64_t counted_at;	  /* when @misses were read */
@@ -74,6 +80,8 @@ static void count_misses(struct bpf_recording *recording)
 {
 	uint64_t before = recording->misses.exits;
 
+	if (recording->stop_time)
+		return;
 	recording->counted_at = programs_now(&recording->programs);
 	recording->misses = hooks_misses(&recording->hooks);
 	if (recording->misses.exits != before)
@@ -84,21 +92,54 @@ static bool exits_missed(struct stream_source *source, uint64_t from, uint64_t t
 {
 	struct bpf_recording *recording = container_of(source, struct bpf_recording, source);
 
+	bool missed;
+
+	pthread_mutex_lock(&recording->lock);
 	if (recording->counted_at < to)
 		count_misses(recording);
-	return recording->exits_missed_by >= from;
+	missed = recording->exits_missed_by >= from;
+	pthread_mutex_unlock(&recording->lock);
+	return missed;
 }
 
 static void open_streams(struct bpf_recording *recording)
 {
 	const struct programs *programs = &recording->programs;
 
-	recording->source = (struct stream_source){ programs->ring_size,
-						    programs->state->stack_size, exits_missed };
+	recording->source.ring_size = programs->ring_size;
+	recording->source.stack_size = programs->state->stack_size;
+	recording->source.exits_missed = exits_missed;
 	recording->streams = xcalloc(programs->nr_rings, sizeof(*recording->streams));
 	for (unsigned int cpu = 0; cpu < programs->nr_rings; cpu++)
 		stream_init(&recording->streams[cpu], &recording->source,
 			    programs_ring(programs, cpu), cpu);
+}
+
+static uint32_t excess_ns(uint64_t more_ps, uint64_t less_ps)
+{
+	return MIN((more_ps - MIN(more_ps, less_ps)) / 1000, XTRACE_COST_MAX);
+}
+
+/* Where there are both kinds of hook, a trampoline is the usual way. */
+static void state_costs(struct bpf_recording *recording)
+{
+	struct hook_cost usual = recording->costs.trampoline, probe = recording->costs.probe;
+
+	if (recording->hooks.nr_probed == recording->hooks.nr_hooked)
+		usual = probe;
+	recording->engine.info.call_cost_ps = usual.call;
+	recording->engine.info.inner_cost_ps = usual.inner;
+	recording->source.probed = recording->costs.probed;
+	recording->source.probe_cost = excess_ns(probe.inner, usual.inner) |
+				       excess_ns(probe.call - probe.inner, usual.call - usual.inner)
+					       << XTRACE_COST_SHIFT;
+}
+
+/* Hooks would attach and log nothing, and ftrace may shut down when they are removed. */
+static void insist_on_ftrace(void)
+{
+	if (machine_has_ftrace_off())
+		die("ftrace is switched off, so BPF's hooks log nothing; " FTRACE_REMEDY);
 }
 
 static void bpf_close(struct engine *engine)
@@ -109,6 +150,7 @@ static void bpf_close(struct engine *engine)
 	programs_close(&recording->programs);
 	hooks_detach(&recording->hooks);
 	close(engine->fd);
+	free(recording->costs.probed);
 	free(recording->streams);
 	free(recording);
 }
@@ -122,6 +164,7 @@ static struct engine *bpf_open(const struct engine_request *request)
 	struct engine *engine;
 
 	refuse_module_features(request);
+	insist_on_ftrace();
 	if (hooking == HOOK_TRAMPOLINES && count > SLOW_TRAMPOLINES)
 		note("this kernel removes BPF hooks one by one, so those of %zu functions will take %zu s or more; xtrace.ko has no such delay",
 		     count, count / DETACHED_A_SECOND);
@@ -129,10 +172,11 @@ static struct engine *bpf_open(const struct engine_request *request)
 	recording = xcalloc(1, sizeof(*recording));
 	engine = &recording->engine;
 	engine->ops = &bpf_engine;
+	pthread_mutex_init(&recording->lock, NULL);
 	engine->fd = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK);
 	if (engine->fd < 0)
 		die("cannot make a timer: %m");
-	programs_open(&recording->programs, request, functions.multi_attach);
+	programs_open(&recording->programs, request, &functions);
 	engine->info = (struct xtrace_info){
 		.flags = request->config.flags,
 		.clock = XTRACE_CLOCK_MONO,
@@ -140,17 +184,20 @@ static struct engine *bpf_open(const struct engine_request *request)
 		.nr_cpus = recording->programs.nr_rings,
 		.buffer_size = recording->programs.ring_size,
 	};
-	cost_measure(&recording->programs, &functions, captures, hooking, &engine->info);
-	open_streams(recording);
 
 	recording->hooks = (struct hooks){ .programs = &recording->programs,
 					   .functions = &functions };
+	cost_measure_before(&recording->costs, &recording->hooks, captures, hooking);
+	recording->hooks.specimen = recording->costs.specimen;
 	if (!hooks_attach(&recording->hooks, &request->choices, captures, hooking)) {
 		bpf_close(engine);
 		return NULL;
 	}
 	if (!recording->hooks.nr_hooked)
 		die("BPF can attach to none of these functions; " GET_THE_MODULE);
+	cost_measure_after(&recording->costs, &recording->hooks);
+	state_costs(recording);
+	open_streams(recording);
 	return engine;
 }
 
@@ -195,7 +242,7 @@ static uint64_t drain_stream(struct bpf_recording *recording, unsigned int cpu,
 static void bpf_drain(struct engine *engine, struct engine_sink *sink, bool flush)
 {
 	struct bpf_recording *recording = recording_of(engine);
-	uint64_t lost = recording->programs.state->lost, ticks;
+	uint64_t lost = 0, ticks;
 
 	if (read(engine->fd, &ticks, sizeof(ticks)) < 0 && errno != EAGAIN)
 		die("cannot read the timer: %m");
@@ -206,20 +253,48 @@ static void bpf_drain(struct engine *engine, struct engine_sink *sink, bool flus
 	engine->info.now = programs_now(&recording->programs);
 	for (unsigned int cpu = 0; cpu < recording->programs.nr_rings; cpu++)
 		lost += drain_stream(recording, cpu, sink, flush);
-	if (flush && !engine->stopped)
+	if (flush)
+		insist_on_ftrace();
+
+	pthread_mutex_lock(&recording->lock);
+	if (flush)
 		count_misses(recording);
-	engine->skipped = recording->misses.all - recording->misses_at_start;
-	engine->lost = lost + engine->skipped;
+	engine->missed = recording->misses.all - recording->misses_at_start +
+			 recording->programs.state->lost;
+	pthread_mutex_unlock(&recording->lock);
+	engine->lost = lost + engine->missed;
+}
+
+/* Returns when that was. */
+static uint64_t stop_logging(struct bpf_recording *recording)
+{
+	uint64_t time;
+
+	pthread_mutex_lock(&recording->lock);
+	if (!recording->stop_time) {
+		programs_set_phase(&recording->programs, PHASE_IDLE);
+		time = programs_now(&recording->programs);
+		count_misses(recording);
+		recording->stop_time = time;
+	}
+	time = recording->stop_time;
+	pthread_mutex_unlock(&recording->lock);
+	return time;
 }
 
 static void bpf_stop(struct engine *engine)
 {
+	engine->info.now = engine->info.stop_time = stop_logging(recording_of(engine));
+	engine->stopped = true;
+}
+
+/* Once it has stopped, nothing looks at the links. */
+static void bpf_halt(struct engine *engine)
+{
 	struct bpf_recording *recording = recording_of(engine);
 
-	programs_set_phase(&recording->programs, PHASE_IDLE);
-	engine->info.now = engine->info.stop_time = programs_now(&recording->programs);
-	engine->stopped = true;
-	count_misses(recording);
+	stop_logging(recording);
+	hooks_remove_links(&recording->hooks);
 }
 
 const struct engine_ops bpf_engine = {
@@ -229,5 +304,6 @@ const struct engine_ops bpf_engine = {
 	.start = bpf_start,
 	.drain = bpf_drain,
 	.stop = bpf_stop,
+	.halt = bpf_halt,
 	.close = bpf_close,
 };

@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "engine/machine.h"
+#include "engine/spare.h"
 #include "symbols/btf.h"
 
 static FILE *warnings;
@@ -31,11 +33,19 @@ void bpf_die(const char *action)
 	if (error == EPERM)
 		die("cannot %s: %s; confidentiality lockdown, a seccomp filter or a security module forbids BPF tracing here",
 		    action, strerror(error));
+	if (error == ENOMEM)
+		die("cannot %s: it needs more than %s; give a smaller -m", action,
+		    spare_memory_name(spare_memory()));
+	if (!btf_of_module(CORE_MODULE) && btf_problem())
+		die("the BPF engine needs the kernel's BTF, and %s; " GET_THE_MODULE,
+		    btf_problem());
 	if (!btf_of_module(CORE_MODULE))
 		die("the BPF engine needs the kernel's BTF, and there is none in " BTF_DIRECTORY
 		    " (CONFIG_DEBUG_INFO_BTF); " GET_THE_MODULE);
 	if (warnings && !fflush(warnings))
 		fputs(warnings_text, stderr);
-	die("cannot %s: %s; the BPF engine needs Linux 6.1 or later, or else " GET_THE_MODULE,
-	    action, strerror(error));
+	die("cannot %s: %s; %s" GET_THE_MODULE, action, strerror(error),
+	    machine_is_too_old() ? "the BPF engine needs Linux " OLDEST_KERNEL
+				   " or later, or else " :
+				   "");
 }

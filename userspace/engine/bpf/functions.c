@@ -180,6 +180,11 @@ void functions_read(struct functions *functions)
 	functions->multi_attach = by_address &&
 				  catalog_first(catalog, "register_fprobe_ips", &match);
 	functions->pools_returns = catalog_first(catalog, "fprobe_exit_handler", &match);
+	if (catalog_first(catalog,
+			  functions->pools_returns ? "arch_rethook_trampoline" :
+						     "return_to_handler",
+			  &match))
+		functions->return_hook = functions->addresses[match.symbol->id - 1];
 	functions->shares_trampolines = catalog_first(catalog, "bpf_trampoline_multi_attach",
 						      &match);
 

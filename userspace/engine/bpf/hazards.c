@@ -37,7 +37,6 @@ static const char *const tracer[] = {
 	"debug_lockdep_rcu_enabled",
 	"__set_cpus_allowed_ptr",
 	/* A multi-attach link. */
-	"bsearch",
 	"bpf_kprobe_multi_*",
 	"kprobe_multi_*",
 	"fprobe_*",
@@ -52,6 +51,7 @@ static const char *const tracer[] = {
 	/* The programs' helpers. */
 	"bpf_get_attach_cookie*",
 	"bpf_get_current_task*",
+	"bpf_get_func_ip*",
 	"bpf_get_smp_processor_id",
 	"bpf_ktime_get_ns",
 	"bpf_map_delete_elem",

@@ -54,6 +54,7 @@ static union hook hook_for(const struct choice *choice, bool captures)
 	hook.words = capture->words;
 	hook.result_words = capture->result_words;
 	hook.result_string = capture->result_string;
+	hook.length = capture->length;
 	for (unsigned int i = 0; i < capture->words && hook.nr_strings < XTRACE_MAX_STRINGS; i++)
 		if (capture->strings >> i & 1)
 			hook.strings |= i << STRING_INDEX_BITS * hook.nr_strings++;
@@ -166,18 +167,35 @@ static void attach_by_module(struct hooks *hooks, struct targets *targets, struc
 	}
 }
 
-static void attach_probes(struct hooks *hooks, const struct targets *targets)
+/* What a probe costs grows with its link, so it has to be measured on that very link. */
+static void add_specimen(const struct hooks *hooks, struct targets *targets, bool captures)
 {
+	struct target specimen = { .hook = { .id = SPECIMEN_ID, .captures = captures } };
+
+	if (!hooks->specimen)
+		return;
+	specimen.address = hooks->functions->addresses[hooks->specimen->id - 1];
+	for (size_t i = 0; i < targets->count; i++)
+		if (targets->items[i].address == specimen.address)
+			return;
+	add_targets(targets, &specimen, 1);
+}
+
+static void attach_probes(struct hooks *hooks, struct targets *targets, bool captures)
+{
+	size_t count = targets->count;
 	struct link_pair pair;
 	int error;
 
 	progress("attaching to %zu function%s at once", targets->count, plural(targets->count));
+	add_specimen(hooks, targets, captures);
 	error = -link_probes(&pair, hooks->programs, targets->items, targets->count,
 			     hooks->functions->pools_returns);
 	if (error)
 		die("cannot attach BPF to %zu function%s: %s; was a module unloaded meanwhile?",
-		    targets->count, plural(targets->count), strerror(error));
-	keep_pair(hooks, &pair, targets->items, targets->count);
+		    count, plural(count), strerror(error));
+	keep_pair(hooks, &pair, targets->items, count);
+	hooks->nr_probed = count;
 }
 
 bool hooks_attach(struct hooks *hooks, const struct choices *choices, bool captures,
@@ -208,18 +226,24 @@ bool hooks_attach(struct hooks *hooks, const struct choices *choices, bool captu
 	else if (trampolines.count)
 		attach_by_module(hooks, &trampolines, &probes);
 	if (probes.count && !interrupted())
-		attach_probes(hooks, &probes);
+		attach_probes(hooks, &probes, captures);
 	free(trampolines.items);
 	free(probes.items);
 	progress_clear();
 	return !interrupted();
 }
 
-void hooks_detach(struct hooks *hooks)
+void hooks_remove_links(struct hooks *hooks)
 {
 	for (size_t i = 0; i < hooks->nr_pairs; i++)
 		close_sides(hooks->pairs[i].programs);
 	detach_links(hooks->pairs, hooks->nr_pairs);
+	hooks->nr_pairs = 0;
+}
+
+void hooks_detach(struct hooks *hooks)
+{
+	hooks_remove_links(hooks);
 	free(hooks->pairs);
 	free(hooks->hooked);
 }

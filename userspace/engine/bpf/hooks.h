@@ -21,20 +21,25 @@ enum hooking {
 
 enum hooking hooking_for(const struct functions *functions, size_t count);
 
-/* Starts zeroed but for the first two. */
+/* Starts zeroed but for the first three. */
 struct hooks {
 	const struct programs *programs;
 	const struct functions *functions;
+	const struct symbol *specimen; /* gets a probe too if any function does; may be NULL */
 
 	struct link_pair *pairs;
 	size_t nr_pairs;
 	const struct choice **hooked;
 	size_t nr_hooked;
+	size_t nr_probed; /* the last of those */
 };
 
 /* Lists what the kernel refuses. Returns false if interrupted(). */
 bool hooks_attach(struct hooks *hooks, const struct choices *choices, bool captures,
 		  enum hooking hooking);
+
+/* Only the second frees the list of what was hooked. */
+void hooks_remove_links(struct hooks *hooks);
 void hooks_detach(struct hooks *hooks);
 
 /* How often the kernel has skipped a program, because it was running already or out of room. */

@@ -10,7 +10,7 @@
 #include "base/format.h"
 #include "base/memory.h"
 #include "engine/bpf/failure.h"
-#include "engine/machine.h"
+#include "engine/spare.h"
 
 #define MIN_RETURN_HOOKS 4096
 #define RETURN_HOOK_SIZE 64
@@ -170,14 +170,15 @@ static size_t addresses_to_fill_pool(size_t nr_functions)
 	uint64_t cpus = MAX(libbpf_num_possible_cpus(), 1), capacity = 1, size;
 	uint64_t count = MAX(nr_functions, howmany(MIN_RETURN_HOOKS, 2 * cpus));
 	uint64_t hooks = 2 * cpus * count;
+	struct spare_memory spare = spare_memory();
 
 	while (capacity < hooks)
 		capacity *= 2;
 	size = hooks * RETURN_HOOK_SIZE + cpus * capacity * sizeof(void *);
-	if (size > machine_spare_memory() / 2)
+	if (size > spare.bytes / 2)
 		die("with %" PRIu64
-		    " possible CPUs, BPF's hooks for %zu functions would take %s, more than half of the free memory; select fewer, or " GET_THE_MODULE,
-		    cpus, nr_functions, format_size(size).text);
+		    " possible CPUs, BPF's hooks for %zu functions would take %s, more than half of %s; select fewer, or " GET_THE_MODULE,
+		    cpus, nr_functions, format_size(size).text, spare_memory_name(spare));
 	return count;
 }
 
@@ -187,21 +188,20 @@ int link_probes(struct link_pair *pair, const struct programs *programs,
 	const struct recording_bpf *skeleton = programs->skeleton;
 	size_t total = pools_returns ? addresses_to_fill_pool(count) : count;
 	unsigned long *addresses = xcalloc(total, sizeof(*addresses));
-	__u64 *cookies = xcalloc(total, sizeof(*cookies));
 	int last = 0;
 
-	for (size_t i = 0; i < total; i++) {
+	for (size_t i = 0; i < total; i++)
 		addresses[i] = targets[i < count ? i : 0].address;
-		cookies[i] = targets[i < count ? i : 0].hook.cookie;
-	}
+	for (size_t i = 0; i < count && !last; i++)
+		last = bpf_map_update_elem(bpf_map__fd(skeleton->maps.probed), &targets[i].address,
+					   &targets[i].hook.cookie, BPF_ANY);
 	*pair = (struct link_pair){ { -1, -1 }, { -1, -1 } };
 	for (int side = 0; side < NR_SIDES && last >= 0; side++) {
 		bool is_exit = side == SIDE_EXIT;
 		LIBBPF_OPTS(bpf_link_create_opts, options,
 			    .kprobe_multi = { .flags = is_exit ? BPF_F_KPROBE_MULTI_RETURN : 0,
 					      .cnt = total,
-					      .addrs = addresses,
-					      .cookies = cookies });
+					      .addrs = addresses });
 		int program = bpf_program__fd(is_exit ? skeleton->progs.multi_exit :
 							skeleton->progs.multi_entry);
 
@@ -209,6 +209,5 @@ int link_probes(struct link_pair *pair, const struct programs *programs,
 							   &options);
 	}
 	free(addresses);
-	free(cookies);
 	return keep_if_whole(pair, last);
 }

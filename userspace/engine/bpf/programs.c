@@ -12,11 +12,12 @@
 #include "base/format.h"
 #include "base/memory.h"
 #include "engine/bpf/failure.h"
-#include "engine/machine.h"
+#include "engine/spare.h"
 
 #define DEFAULT_RING_SIZE (16UL << 20)
 #define MAX_RING_SIZE (256UL << 20) /* the verifier allows offsets below 512 MiB */
 #define DEFAULT_MEMORY_SHARE 16	    /* by default, rings take at most 1/16 of what is free */
+#define MIN_PROBED 8192
 
 #define CPU_DIRECTORY "/sys/devices/system/cpu/cpu"
 
@@ -44,7 +45,8 @@ static unsigned int count_cpus(void)
 /* Asking a map for more memory than there is would wake the OOM killer rather than fail. */
 static size_t choose_ring_size(uint64_t asked, unsigned int nr_rings)
 {
-	uint64_t room = machine_spare_memory() / nr_rings, size = XTRACE_MIN_BUFFER;
+	struct spare_memory spare = spare_memory();
+	uint64_t room = spare.bytes / nr_rings, size = XTRACE_MIN_BUFFER;
 
 	if (asked > MAX_RING_SIZE)
 		die("-m %s: the BPF engine's buffers hold at most %s; for more, " GET_THE_MODULE,
@@ -53,8 +55,8 @@ static size_t choose_ring_size(uint64_t asked, unsigned int nr_rings)
 		       2 * size <= MIN(DEFAULT_RING_SIZE, room / DEFAULT_MEMORY_SHARE))
 		size *= 2;
 	if (size > room / 2)
-		die("buffers of %s for %u CPU%s would take more than half of the free memory; give a smaller -m",
-		    format_size(size).text, nr_rings, plural(nr_rings));
+		die("buffers of %s for %u CPU%s would take more than half of %s; give a smaller -m",
+		    format_size(size).text, nr_rings, plural(nr_rings), spare_memory_name(spare));
 	return size;
 }
 
@@ -73,22 +75,27 @@ static struct settings settings_for(const struct engine_request *request, size_t
 	const struct xtrace_config *config = &request->config;
 	struct settings settings = {
 		.ring_size = ring_size,
+		.by_cgroup = !!(config->flags & XTRACE_RECORD_CGROUP),
 		.by_process = config->nr_pids > 0,
 		.captures = config->flags & XTRACE_RECORD_ARGS,
 	};
-	struct stat cgroup;
 
 	for (size_t i = 0; i < request->choices.count; i++)
 		settings.by_under |= request->choices.items[i].under;
-	if (config->flags & XTRACE_RECORD_CGROUP) {
-		if (fstat(config->cgroup_fd, &cgroup))
-			die("cannot examine the cgroup: %m");
-		settings.cgroup = cgroup.st_ino;
-	}
 	return settings;
 }
 
-static void load(struct programs *programs, const struct engine_request *request, bool multi_attach)
+static uint64_t cgroup_id(int fd)
+{
+	struct stat cgroup;
+
+	if (fstat(fd, &cgroup))
+		die("cannot examine the cgroup: %m");
+	return cgroup.st_ino;
+}
+
+static void load(struct programs *programs, const struct engine_request *request,
+		 const struct functions *functions)
 {
 	struct settings settings = settings_for(request, programs->ring_size);
 	struct recording_bpf *skeleton = recording_bpf__open();
@@ -96,16 +103,22 @@ static void load(struct programs *programs, const struct engine_request *request
 
 	if (!skeleton)
 		bpf_die("open the BPF programs");
+	settings.return_hook = functions->return_hook;
 	skeleton->rodata->settings = settings;
 	bpf_map__set_max_entries(skeleton->maps.rings, programs->nr_rings);
 	bpf_map__set_value_size(skeleton->maps.rings, ring_stride(programs));
 	bpf_map__set_max_entries(skeleton->maps.roots, MAX(request->config.nr_pids, 1));
+	/* One more for the function whose cost is measured; and sparse, so that all cost the same. */
+	bpf_map__set_max_entries(skeleton->maps.probed,
+				 MAX(request->choices.count + 1, MIN_PROBED));
 	if (!settings.by_under)
 		bpf_map__set_max_entries(skeleton->maps.inside, 1);
-	bpf_program__set_autoload(skeleton->progs.multi_entry, multi_attach);
-	bpf_program__set_autoload(skeleton->progs.multi_exit, multi_attach);
+	bpf_program__set_autoload(skeleton->progs.multi_entry, functions->multi_attach);
+	bpf_program__set_autoload(skeleton->progs.multi_exit, functions->multi_attach);
 	bpf_program__set_autoload(skeleton->progs.task_forks, settings.by_process);
-	bpf_program__set_autoload(skeleton->progs.task_moves, settings.cgroup);
+	bpf_program__set_autoload(skeleton->progs.task_moves, settings.by_cgroup);
+	bpf_program__set_autoload(skeleton->progs.cgroup_goes, settings.by_cgroup);
+	bpf_program__set_autoload(skeleton->progs.cgroup_comes, settings.by_cgroup);
 	bpf_program__set_autoload(skeleton->progs.find_roots, settings.by_process);
 	bpf_object__for_each_program(program, skeleton->obj) {
 		enum bpf_attach_type type = bpf_program__expected_attach_type(program);
@@ -120,6 +133,8 @@ static void load(struct programs *programs, const struct engine_request *request
 	programs->skeleton = skeleton;
 	programs->state = &skeleton->bss->state;
 	programs->state->unpinned = UINT32_MAX;
+	if (settings.by_cgroup)
+		programs->state->cgroup = cgroup_id(request->config.cgroup_fd);
 }
 
 static void map_rings(struct programs *programs, const struct xtrace_config *config)
@@ -195,13 +210,13 @@ uint64_t programs_now(const struct programs *programs)
 }
 
 void programs_open(struct programs *programs, const struct engine_request *request,
-		   bool multi_attach)
+		   const struct functions *functions)
 {
 	struct recording_bpf *skeleton;
 
 	programs->nr_rings = count_cpus();
 	programs->ring_size = choose_ring_size(request->config.buffer_size, programs->nr_rings);
-	load(programs, request, multi_attach);
+	load(programs, request, functions);
 	skeleton = programs->skeleton;
 	map_rings(programs, &request->config);
 

@@ -3,6 +3,7 @@
 #ifndef XTRACE_ENGINE_BPF_PROGRAMS_H
 #define XTRACE_ENGINE_BPF_PROGRAMS_H
 
+#include "engine/bpf/functions.h"
 #include "engine/bpf/kernel/shared.h"
 #include "engine/engine.h"
 #include "recording.skel.h"
@@ -22,7 +23,7 @@ struct programs {
 
 /* Loads the programs, and has them follow tasks and interrupts. The phase is PHASE_IDLE. */
 void programs_open(struct programs *programs, const struct engine_request *request,
-		   bool multi_attach);
+		   const struct functions *functions);
 void programs_close(struct programs *programs);
 
 struct ring *programs_ring(const struct programs *programs, unsigned int cpu);

@@ -17,7 +17,7 @@
 
 /* A call's record, and what must be in the same chunk. */
 #define MAX_GROUP_SLOTS \
-	(2 + XTRACE_MAX_WORDS / 2 + XTRACE_MAX_STRINGS * (1 + XTRACE_STRING_MAX / XTRACE_SLOT_SIZE))
+	(3 + XTRACE_MAX_WORDS / 2 + XTRACE_MAX_STRINGS * (1 + XTRACE_STRING_MAX / XTRACE_SLOT_SIZE))
 
 /* Writers get room back this often, in bytes, however slow the sink is. */
 #define RELEASE_SIZE XTRACE_CHUNK_SIZE
@@ -48,13 +48,12 @@ static void make_room(struct stream *stream, struct engine_sink *sink)
 		stream_flush(stream, sink);
 }
 
-/* A function and the one that it tail-calls have one stack pointer, but are two calls here. */
 static void add_call(struct stream *stream, uint32_t tag, uint32_t frame, uint64_t time)
 {
 	struct xtrace_chunk *chunk = &stream->buffer.chunk;
 
 	*(struct xtrace_record *)(stream->buffer.bytes + chunk->size) =
-		(struct xtrace_record){ tag, frame + ((tag & XTRACE_ID_MASK) << 15), time };
+		(struct xtrace_record){ tag, frame, time };
 	chunk->size += XTRACE_SLOT_SIZE;
 }
 
@@ -79,6 +78,7 @@ static void track_interrupt_call(struct stream *stream, const struct xtrace_reco
 	uint32_t id = record->tag & XTRACE_ID_MASK, at = stream->nr_open;
 	bool begins = record_kind(record) == XTRACE_KIND_ENTRY;
 
+	/* With FRAME_JUMPED, it finds none: the call that has its frame is still under way. */
 	while (at && (stream->open[at - 1].id != id || stream->open[at - 1].frame != record->value))
 		at--;
 	if (at) {
@@ -87,19 +87,29 @@ static void track_interrupt_call(struct stream *stream, const struct xtrace_reco
 		stream->nr_open = at - 1;
 	}
 	if (begins && stream->nr_open < MAX_INTERRUPT_CALLS)
-		stream->open[stream->nr_open++] = (typeof(*stream->open)){ id, record->value,
-									   stream->level };
+		stream->open[stream->nr_open++] =
+			(typeof(*stream->open)){ id, record->value & ~FRAME_JUMPED, stream->level };
 }
 
 static void take_call(struct stream *stream, const struct xtrace_record *record,
 		      struct engine_sink *sink)
 {
+	uint32_t id = record->tag & XTRACE_ID_MASK, frame = record->value & ~FRAME_JUMPED;
+	const struct stream_source *source = stream->source;
+
 	make_room(stream, sink);
-	if (record->value - stream->stack >= stream->source->stack_size)
+	if (record->value - stream->stack >= source->stack_size)
 		track_interrupt_call(stream, record, sink);
 	else if (stream->nr_open)
 		abandon_all(stream, record->time, sink);
-	add_call(stream, record->tag, record->value, record->time);
+
+	if (record->value & FRAME_JUMPED)
+		add_call(stream, XTRACE_KIND_JUMPED << XTRACE_KIND_SHIFT | id, frame, record->time);
+	else if (source->probe_cost && record_kind(record) == XTRACE_KIND_EXIT &&
+		 source->probed[id])
+		add_call(stream, XTRACE_KIND_COST << XTRACE_KIND_SHIFT, source->probe_cost,
+			 record->time);
+	add_call(stream, record->tag, frame, record->time);
 }
 
 static void copy(struct stream *stream, const struct xtrace_record *record, unsigned int detail,

@@ -15,6 +15,9 @@ struct stream_source {
 	uint32_t stack_size;
 	/* Whether an exit program may have been skipped between two times. */
 	bool (*exits_missed)(struct stream_source *source, uint64_t from, uint64_t to);
+	/* By id, the functions whose calls cost @probe_cost more, as a COST record holds it. */
+	const bool *probed;
+	uint32_t probe_cost;
 };
 
 struct stream {

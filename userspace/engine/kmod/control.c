@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 #include "base/terminal.h"
@@ -12,7 +13,7 @@
 
 #define MAX_NAMES (UINT8_MAX + 1)  /* an alias is chosen by a byte */
 #define CHOICES_PER_ATTRIBUTE 4000 /* an attribute's length has 16 bits */
-#define RULE_SIZE (2 * XTRACE_MAX_PATTERN + 32)
+#define RULE_OVERHEAD 32	   /* attributes' headers, NULs and padding */
 
 static void read_owner(const struct nlattr *nest, struct owner *owner)
 {
@@ -38,6 +39,8 @@ static void read_owner(const struct nlattr *nest, struct owner *owner)
 				 mnl_attr_get_str(attribute));
 		else if (type == XTRACE_OWNER_A_PERSISTENT)
 			owner->persistent = true;
+		else if (type == XTRACE_OWNER_A_TARGET_GONE)
+			owner->target_gone = true;
 		else if (type == XTRACE_OWNER_A_BUFFER_SIZE)
 			owner->buffer_size = mnl_attr_get_u64(attribute);
 		else if (type == XTRACE_OWNER_A_LOST)
@@ -85,7 +88,7 @@ const char *control_try_status(struct module_status *status)
 		return machine_module_remedy();
 	request = netlink_request(XTRACE_CMD_GET_STATUS, 0, 0);
 	if (!request)
-		return "the xtrace module cannot be reached from this network namespace";
+		return netlink_reason();
 	if (!netlink_exchange(request, read_status, status))
 		return NULL;
 	return machine_obstacle() ?: netlink_reason();
@@ -103,14 +106,20 @@ void control_status(struct module_status *status)
 		    status->release);
 }
 
-static struct nlmsghdr *new_request(uint8_t command, uint16_t flags, uint32_t recording,
-				    size_t size)
+static void connect_once(void)
 {
 	static struct module_status checked;
-	struct nlmsghdr *request;
 
 	if (!*checked.release)
 		control_status(&checked);
+}
+
+static struct nlmsghdr *new_request(uint8_t command, uint16_t flags, uint32_t recording,
+				    size_t size)
+{
+	struct nlmsghdr *request;
+
+	connect_once();
 	request = netlink_request(command, flags, size);
 	if (recording)
 		mnl_attr_put_u32(request, XTRACE_A_RECORDING, recording);
@@ -262,40 +271,113 @@ static void put_choices(struct nlmsghdr *request, const struct choices *choices)
 	}
 }
 
+static size_t rule_size(const struct rule *rule)
+{
+	return strlen(rule->module) + strlen(rule->glob) + RULE_OVERHEAD;
+}
+
 static size_t choices_size(const struct choices *choices)
 {
-	return choices->count * sizeof(struct xtrace_choice) + choices->nr_rules * RULE_SIZE;
+	size_t size = choices->count * sizeof(struct xtrace_choice);
+
+	for (size_t i = 0; i < choices->nr_rules; i++)
+		size += rule_size(&choices->rules[i]);
+	return size;
+}
+
+/*
+ * Takes from @rest as much as one message can hold. That is all of it if the socket's buffer
+ * can be raised, and then the module takes it whole or not at all.
+ */
+static struct choices take_part(struct choices *rest)
+{
+	struct choices part = { .items = rest->items, .rules = rest->rules };
+	size_t room;
+
+	connect_once();
+	room = netlink_make_room(choices_size(rest));
+	part.count = MIN(rest->count, room / sizeof(struct xtrace_choice));
+	room -= part.count * sizeof(struct xtrace_choice);
+	while (part.nr_rules < rest->nr_rules && rule_size(&rest->rules[part.nr_rules]) <= room)
+		room -= rule_size(&rest->rules[part.nr_rules++]);
+
+	rest->count -= part.count;
+	rest->nr_rules -= part.nr_rules;
+	if (rest->count)
+		rest->items += part.count;
+	if (rest->nr_rules)
+		rest->rules += part.nr_rules;
+	return part;
+}
+
+/* A trigger goes in the message that has its function. */
+static int enable_part(uint32_t recording, const struct engine_request *request,
+		       const struct choices *part)
+{
+	struct nlmsghdr *message = new_request(XTRACE_CMD_ENABLE, 0, recording, choices_size(part));
+
+	put_choices(message, part);
+	for (size_t i = 0; i < request->nr_triggers; i++)
+		for (size_t j = 0; j < part->count; j++)
+			if (part->items[j].symbol->id == request->triggers[i].id)
+				mnl_attr_put(message, XTRACE_A_TRIGGER, sizeof(*request->triggers),
+					     &request->triggers[i]);
+	return netlink_exchange(message, NULL, NULL);
+}
+
+/* Disables those of the first @count choices that were not enabled before. */
+static void take_back(const struct choices *choices, size_t count)
+{
+	struct choices added = {};
+
+	for (size_t i = 0; i < count; i++)
+		if (!(choices->items[i].symbol->flags & XTRACE_FUNCTION_ENABLED))
+			*ARRAY_APPEND(added.items, added.count) = choices->items[i];
+	if (added.count)
+		control_disable(&added);
+	choices_free(&added);
 }
 
 bool control_enable(uint32_t recording, const struct engine_request *request)
 {
-	size_t size = choices_size(&request->choices) +
-		      request->nr_triggers * (NLA_HDRLEN + sizeof(*request->triggers));
-	struct nlmsghdr *message = new_request(XTRACE_CMD_ENABLE, 0, recording, size);
+	struct choices rest = request->choices, part;
+	size_t done = 0;
+	char *reason;
 	int error;
 
-	put_choices(message, &request->choices);
-	for (size_t i = 0; i < request->nr_triggers; i++)
-		mnl_attr_put(message, XTRACE_A_TRIGGER, sizeof(*request->triggers),
-			     &request->triggers[i]);
-
-	progress("patching %zu function%s", request->choices.count, plural(request->choices.count));
-	error = netlink_exchange(message, NULL, NULL);
+	progress("patching %zu function%s", rest.count, plural(rest.count));
+	do {
+		part = take_part(&rest);
+		error = enable_part(recording, request, &part);
+		done += error ? 0 : part.count;
+	} while (!error && (rest.count || rest.nr_rules));
 	progress_clear();
-	if (error && error != -EINTR)
-		die("cannot enable the functions: %s", netlink_reason());
-	return !error;
+	if (!error)
+		return true;
+
+	reason = xstrdup(netlink_reason());
+	if (!recording)
+		take_back(&request->choices, done);
+	if (error != -EINTR)
+		die("cannot enable the functions: %s", reason);
+	free(reason);
+	return false;
 }
 
 void control_disable(const struct choices *choices)
 {
-	struct nlmsghdr *message = new_request(XTRACE_CMD_DISABLE, 0, 0,
-					       choices ? choices_size(choices) : 0);
+	struct choices rest = choices ? *choices : (struct choices){};
 
-	if (choices)
-		put_choices(message, choices);
-	else
-		put_flag(message, XTRACE_A_ALL);
-	if (netlink_exchange(message, NULL, NULL))
-		die("cannot disable the functions: %s", netlink_reason());
+	do {
+		struct choices part = take_part(&rest);
+		struct nlmsghdr *message = new_request(XTRACE_CMD_DISABLE, 0, 0,
+						       choices_size(&part));
+
+		if (choices)
+			put_choices(message, &part);
+		else
+			put_flag(message, XTRACE_A_ALL);
+		if (netlink_exchange(message, NULL, NULL))
+			die("cannot disable the functions: %s", netlink_reason());
+	} while (rest.count || rest.nr_rules);
 }

@@ -11,7 +11,7 @@
 struct owner {
 	uint32_t id, pid, uid, flags, state, clock, functions, dropped;
 	uint64_t buffer_size, lost;
-	bool persistent;
+	bool persistent, target_gone;
 	char name[32];
 };
 

@@ -13,6 +13,7 @@
 #include "base/memory.h"
 #include "engine/kmod/control.h"
 #include "engine/kmod/ring.h"
+#include "engine/machine.h"
 
 /* The rings take turns, so that a full one does not keep the others waiting. */
 #define CHUNKS_PER_TURN 16
@@ -50,6 +51,15 @@ static void read_info(struct engine *engine)
 	command(engine->fd, XTRACE_IOC_INFO, (uintptr_t)&engine->info, "query the recording");
 }
 
+static const char *why_no_device(int error)
+{
+	if (error == ENOENT)
+		return "it is missing; mount devtmpfs, or pass it into the container";
+	if (error == EPERM)
+		return "the container's device rules forbid it; allow it, or use --engine bpf";
+	return strerror(error);
+}
+
 static struct engine *open_device(unsigned long request, unsigned long argument, const char *what)
 {
 	struct kmod *kmod = xcalloc(1, sizeof(*kmod));
@@ -59,8 +69,11 @@ static struct engine *open_device(unsigned long request, unsigned long argument,
 	control_status(&status);
 	engine->ops = &kmod_engine;
 	engine->fd = open(XTRACE_DEVICE, O_RDWR | O_CLOEXEC);
-	if (engine->fd < 0)
-		die("cannot open " XTRACE_DEVICE ": %m");
+	if (engine->fd < 0) {
+		const char *reason = why_no_device(errno);
+
+		die("cannot open " XTRACE_DEVICE ": %s", machine_module_transition() ?: reason);
+	}
 	command(engine->fd, request, argument, what);
 	read_info(engine);
 	kmod->status = mmap(NULL, sizeof(*kmod->status), PROT_READ, MAP_SHARED, engine->fd,
@@ -121,6 +134,11 @@ static void kmod_stop(struct engine *engine)
 	engine->stopped = true;
 	/* For the flags that the functions ended with. */
 	to_kmod(engine)->functions_seen = -1;
+}
+
+static void kmod_halt(struct engine *engine)
+{
+	ioctl(engine->fd, XTRACE_IOC_STOP, 0);
 }
 
 static bool has_changed(const uint32_t *count, int64_t *seen)
@@ -222,9 +240,12 @@ static void kmod_drain(struct engine *engine, struct engine_sink *sink, bool flu
 	if (fired && !stopped)
 		command(engine->fd, XTRACE_IOC_RELEASE, triggers, "go on after a trigger");
 	engine->triggers = triggers;
-	engine->lost = 0;
-	for_each_ring(kmod)
+	engine->lost = engine->missed = engine->unhooked = 0;
+	for_each_ring(kmod) {
+		engine->missed += __atomic_load_n(&ring->shared->missed, __ATOMIC_RELAXED);
 		engine->lost += __atomic_load_n(&ring->shared->lost, __ATOMIC_RELAXED);
+		engine->unhooked += __atomic_load_n(&ring->shared->unhooked, __ATOMIC_RELAXED);
+	}
 }
 
 const struct engine_ops kmod_engine = {
@@ -234,5 +255,6 @@ const struct engine_ops kmod_engine = {
 	.start = kmod_start,
 	.drain = kmod_drain,
 	.stop = kmod_stop,
+	.halt = kmod_halt,
 	.close = kmod_close,
 };

@@ -4,9 +4,11 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <xtrace/netlink.h>
 
 #include "base/memory.h"
+#include "engine/machine.h"
 
 #define RECEIVE_SIZE 32768 /* the most that the kernel puts in one part of a dump */
 #define SMALL_REQUEST 4096
@@ -96,19 +98,28 @@ static int receive(netlink_reply_fn *reply, void *context)
 	}
 }
 
+size_t netlink_make_room(size_t wanted)
+{
+	int fd = mnl_socket_get_fd(connection), size = (int)(wanted + SMALL_REQUEST);
+	socklen_t length = sizeof(size);
+
+	/* Without CAP_NET_ADMIN, net.core.wmem_max bounds it. */
+	if (setsockopt(fd, SOL_SOCKET, SO_SNDBUFFORCE, &size, length))
+		setsockopt(fd, SOL_SOCKET, SO_SNDBUF, &size, length);
+	getsockopt(fd, SOL_SOCKET, SO_SNDBUF, &size, &length);
+	return MAX(size - SMALL_REQUEST, SMALL_REQUEST / 2);
+}
+
 int netlink_exchange(struct nlmsghdr *request, netlink_reply_fn *reply, void *context)
 {
 	int size = (int)request->nlmsg_len, error;
 
 	*reason = '\0';
-	/* A selection is one message, however long, so that it is taken whole or not at all. */
-	if (size > SMALL_REQUEST)
-		setsockopt(mnl_socket_get_fd(connection), SOL_SOCKET, SO_SNDBUFFORCE, &size,
-			   sizeof(size));
 	error = mnl_socket_sendto(connection, request, size) < 0 ? -errno : receive(reply, context);
 	free(request);
 	if (error && !*reason)
-		snprintf(reason, sizeof(reason), "%s", strerror(-error));
+		snprintf(reason, sizeof(reason), "%s",
+			 machine_module_transition() ?: strerror(-error));
 	return error;
 }
 

@@ -11,6 +11,11 @@ struct tallies {
 	size_t count;
 };
 
+struct tallies_by_id {
+	struct tally *items;
+	uint32_t nr_ids;
+};
+
 size_t diff_name_length(const char *name)
 {
 	return *name ? 1 + strcspn(name + 1, ".") : 0;
@@ -37,10 +42,13 @@ static int by_place(const void *one, const void *other)
 
 static void count_call(void *context, struct call *call)
 {
-	struct tally *tally = (struct tally *)context + call->function->id;
+	struct tallies_by_id *table = context;
+	struct tally *tally;
 
 	if (call->ending != CALL_COMPLETE)
 		return;
+	table->items = id_table_reach(table->items, &table->nr_ids, call->id, sizeof(*tally));
+	tally = &table->items[call->id];
 	tally->function = call->function;
 	histogram_add(&tally->latency, call->duration);
 	tally->total += split_sum(&call->outermost);
@@ -51,11 +59,12 @@ static void count_call(void *context, struct call *call)
 static struct tallies read_tallies(struct source *source, const struct calls_options *options)
 {
 	static const struct calls_ops ops = { .end = count_call };
-	uint32_t nr_ids = source->recording->nr_ids;
-	struct tallies tallies = { xcalloc(nr_ids + 1, sizeof(struct tally)), 0 };
+	struct tallies_by_id table = { xcalloc(1, sizeof(struct tally)), 1 };
+	struct tallies tallies;
 
-	calls_read(source, options, &ops, tallies.items);
-	for (uint32_t id = 0; id < nr_ids; id++)
+	calls_read(source, options, &ops, &table);
+	tallies = (struct tallies){ table.items, 0 };
+	for (uint32_t id = 0; id < table.nr_ids; id++)
 		if (tallies.items[id].function)
 			tallies.items[tallies.count++] = tallies.items[id];
 	qsort(tallies.items, tallies.count, sizeof(struct tally), by_place);

@@ -2,6 +2,7 @@
 /* Sorts a function's calls into typical and slow, and merges each group into a tree. */
 #include <xtrace/netlink.h>
 
+#include "base/format.h"
 #include "base/memory.h"
 #include "base/parse.h"
 #include "calls/histogram.h"
@@ -185,6 +186,15 @@ static void merge(struct tree *tree, struct tree_node *into, const struct tree_n
 	}
 }
 
+static void warn_of_partial_trigger(const struct recording *recording)
+{
+	if (recording->info.last)
+		warning("a call that met the trigger began before the snapshot: --last cut it off at %s; take a longer one",
+			format_duration((int64_t)recording->info.last).text);
+	else
+		warning("a call that met the trigger is not whole in the recording; record with a larger -m, or fewer functions");
+}
+
 bool explain_gather(struct explanation *explanation, const struct explain_question *question)
 {
 	static const struct calls_ops survey_ops = { .end = survey_call, .mark = survey_mark };
@@ -199,7 +209,7 @@ bool explain_gather(struct explanation *explanation, const struct explain_questi
 	*explanation = (struct explanation){ .question = question };
 	calls_read(question->source, question->options, &survey_ops, &gathering);
 	if (gathering.triggers_without_call)
-		warning("a call that met the trigger is not whole in the recording; record with a larger -m, or fewer functions");
+		warn_of_partial_trigger(question->source->recording);
 	explanation->calls = gathering.latency.count;
 	if (!explanation->calls)
 		return false;

@@ -12,6 +12,7 @@ struct replay {
 	enum output_format format;
 	bool with_source;
 	bool with_pauses; /* in JSON and CSV; people always see them */
+	uint64_t latest;  /* private: the time of the last line */
 };
 
 void replay_text(struct replay *replay);

@@ -55,11 +55,13 @@ static void end_thread(void *context, struct thread *thread)
 	free(caption);
 }
 
-static void begin_line(uint64_t time, uint32_t cpu, struct thread *thread, const char *duration,
-		       unsigned int depth)
+/* The end of a sleep, or of a lost call, is known only later, and others' lines may be between. */
+static void begin_line(struct replay *replay, uint64_t time, uint32_t cpu, struct thread *thread,
+		       const char *duration, unsigned int depth)
 {
-	printf("%14s %3u %s %9s  %*s", format_seconds(time).text, cpu, caption_of(thread), duration,
-	       2 * (int)depth, "");
+	replay->latest = MAX(replay->latest, time);
+	printf("%14s %3u %s %9s  %*s", format_seconds(replay->latest).text, cpu, caption_of(thread),
+	       duration, 2 * (int)depth, "");
 }
 
 static unsigned int depth_inside(const struct call *call)
@@ -125,7 +127,7 @@ static void begin_call(void *context, struct call *call)
 	const struct recording *recording = replay->source->recording;
 	bool complete = call->ending == CALL_COMPLETE;
 
-	begin_line(call->start, call->cpu, call->thread,
+	begin_line(context, call->start, call->cpu, call->thread,
 		   complete ? format_duration((int64_t)call->duration).text : "?", call->depth);
 	fputs(function_name(recording, call->function), stdout);
 	putchar('(');
@@ -153,7 +155,7 @@ static void end_call(void *context, struct call *call)
 
 	if (!call->has_children)
 		return;
-	begin_line(call->end, call->thread->cpu, call->thread, "", call->depth);
+	begin_line(context, call->end, call->thread->cpu, call->thread, "", call->depth);
 	printf("} %s%s%s\n", colour(COLOUR_DIM),
 	       function_name(replay->source->recording, call->function), colour(COLOUR_RESET));
 }
@@ -170,7 +172,7 @@ static void print_pause(void *context, const struct pause *pause)
 
 	if (!replay_shows_pause(context, pause))
 		return;
-	begin_line(pause->end, pause->thread->cpu, pause->thread,
+	begin_line(context, pause->end, pause->thread->cpu, pause->thread,
 		   format_duration((int64_t)(pause->end - pause->start)).text,
 		   depth_inside(pause->call));
 	printf("%s-- %s", colour(COLOUR_YELLOW), verbs[pause->state]);
@@ -194,7 +196,7 @@ static void print_mark(void *context, const struct mark *mark)
 {
 	const struct recording *recording = ((const struct replay *)context)->source->recording;
 
-	begin_line(mark->time, mark->cpu, mark->thread, "", depth_inside(mark->call));
+	begin_line(context, mark->time, mark->cpu, mark->thread, "", depth_inside(mark->call));
 	printf("%s-- ", colour(mark->kind == MARK_EVENT ? COLOUR_GREEN : COLOUR_RED));
 	if (mark->kind == MARK_EVENT) {
 		fputs("event ", stdout);

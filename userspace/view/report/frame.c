@@ -9,9 +9,9 @@
 #include "view/label.h"
 #include "view/report/report.h"
 
-static uint64_t call_cost_ns(const struct recording_info *info)
+static uint64_t call_cost_ns(const struct report *report)
 {
-	return (info->call_cost_ps + 500ULL) / 1000;
+	return (report->source->mean_cost_ps + 500) / 1000;
 }
 
 json_t *report_function_json(const struct report *report, const struct recorded_function *function)
@@ -79,9 +79,8 @@ static json_t *marks_json(const struct report *report, enum mark_kind kind)
 static void print_member(const char *key, json_t *value)
 {
 	printf("\"%s\": ", key);
-	json_dumpf(value, stdout, JSON_ENCODE_ANY);
+	json_write(stdout, value, 0);
 	puts(",");
-	json_decref(value);
 }
 
 /* Member by member, so that the long part which follows is never in memory as JSON. */
@@ -98,9 +97,15 @@ static void begin_json(const struct report *report, const char *key)
 	print_member("command", json_text(info->command));
 	printf("\"duration_ns\": %" PRIu64 ",\n", duration_of(report));
 	printf("\"lost_events\": %" PRIu64 ",\n", recording->lost);
-	print_member("call_cost_ns", json_integer((json_int_t)call_cost_ns(info)));
+	print_member("call_cost_ns", json_integer((json_int_t)call_cost_ns(report)));
 	print_member("compensated",
 		     json_boolean(report->options->compensate && info->call_cost_ps));
+	print_member("clock_replaced_ns",
+		     recording->clock_replaced ?
+			     json_integer((json_int_t)recording_time(recording,
+								     recording->clock_replaced)) :
+			     json_null());
+	printf("\"unhooked_calls\": %" PRIu64 ",\n", recording->unhooked);
 	print_member("damage", json_text(*report->source->damage ? report->source->damage : NULL));
 	print_member("triggers", marks_json(report, MARK_TRIGGER));
 	print_member("dropped", marks_json(report, MARK_OFF));
@@ -142,9 +147,8 @@ static void begin_text(const struct report *report)
 	putchar('\n');
 	if (info->call_cost_ps)
 		printf("Tracing added %s a call, which %s\n",
-		       format_duration((int64_t)call_cost_ns(info)).text,
-		       report->options->compensate ? "has been taken out" :
-						     "--compensate takes out");
+		       format_duration((int64_t)call_cost_ns(report)).text,
+		       report->options->compensate ? "has been taken out" : "is in these times");
 	for (size_t i = 0; i < profile->nr_marks; i++)
 		if (profile->marks[i].mark.kind == MARK_TRIGGER)
 			print_trigger(report, &profile->marks[i]);

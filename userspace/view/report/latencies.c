@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "base/memory.h"
 #include "base/terminal.h"
+#include "base/text.h"
 #include "view/label.h"
 #include "view/report/report.h"
 
@@ -88,8 +89,7 @@ static void print_json(const struct report *report, const struct profile_row *ro
 						       "below_ns", (json_int_t)bar->to, "calls",
 						       (json_int_t)bar->calls));
 	json_object_set_new(object, "histogram", array);
-	json_dumpf(object, stdout, 0);
-	json_decref(object);
+	json_write(stdout, object, 0);
 }
 
 static void add_rows(struct table *table, const struct profile_row *row, const struct bars *bars)

@@ -17,18 +17,13 @@ struct paths {
 	struct tree tree;
 	bool *called;	  /* by id */
 	struct path path; /* to the node being printed */
+	uint64_t least;	  /* the total below which a path is not shown */
 };
-
-static void on_begin(void *context, struct call *call)
-{
-	tree_begin(&((struct paths *)context)->tree, call);
-}
 
 static void on_end(void *context, struct call *call)
 {
 	struct paths *paths = context;
 
-	tree_end(&paths->tree, call);
 	paths->report->calls += call->ending == CALL_COMPLETE;
 	paths->report->functions += !paths->called[call->id];
 	paths->called[call->id] = true;
@@ -65,6 +60,22 @@ static void print_text(const struct paths *paths, const struct tree_node *node)
 	putchar('\n');
 }
 
+/* One line for @node and its lighter siblings, so that the lines still add up. */
+static void print_rest(const struct paths *paths, const struct tree_node *node)
+{
+	uint64_t whole = split_sum(&paths->tree.root.total), total = 0, calls = 0;
+	size_t count = 0;
+
+	for (; node; node = node->sibling, count++) {
+		total += split_sum(&node->total);
+		calls += node->calls;
+	}
+	printf("%5.1f%%  %8s  %8s  %11s  %*s%s(%zu lighter)%s\n",
+	       whole ? 100.0 * (double)total / (double)whole : 0,
+	       format_duration((int64_t)total).text, "-", format_count((int64_t)calls).text,
+	       2 * (int)paths->path.length, "", colour(COLOUR_DIM), count, colour(COLOUR_RESET));
+}
+
 static void print_csv(const struct paths *paths, const struct tree_node *node)
 {
 	const struct recorded_function *function = node->function;
@@ -96,8 +107,7 @@ static void print_json(const struct paths *paths, const struct tree_node *node)
 	json_t *function = report_function_json(paths->report, node->function);
 
 	printf("%s\n%*s{", node == node->parent->child ? "" : ",", 2 * (int)paths->path.length, "");
-	json_dumpf(function, stdout, JSON_EMBED);
-	json_decref(function);
+	json_write(stdout, function, JSON_EMBED);
 	printf(", \"calls\": %" PRIu64 ", \"incomplete\": %" PRIu64 ", \"total_ns\": %" PRIu64
 	       ", \"self_ns\": %" PRIu64,
 	       node->calls, node->incomplete, split_sum(&node->total), split_sum(&node->own));
@@ -120,6 +130,11 @@ static void print_children(struct paths *paths, const struct tree_node *parent)
 	if (format == OUTPUT_JSON)
 		putchar('[');
 	for (const struct tree_node *node = parent->child; node && left--; node = node->sibling) {
+		if (split_sum(&node->total) < paths->least) {
+			if (format == OUTPUT_TEXT)
+				print_rest(paths, node);
+			break;
+		}
 		path_append(&paths->path, node->function);
 		print[format](paths, node);
 		print_children(paths, node);
@@ -133,17 +148,13 @@ static void print_children(struct paths *paths, const struct tree_node *parent)
 
 void report_tree(struct report *report)
 {
-	static const struct calls_ops ops = {
-		.begin = on_begin,
-		.end = on_end,
-		.mark = on_mark,
-		.any_order = true,
-	};
 	struct paths paths = { .report = report,
 			       .called = xcalloc(XTRACE_MAX_FUNCTIONS, sizeof(bool)) };
 
-	calls_read(report->source, report->options, &ops, &paths);
-	tree_finish(&paths.tree);
+	tree_read(&paths.tree, report->source, report->options,
+		  &(struct tree_reader){ .end = on_end, .mark = on_mark, .context = &paths });
+	if (report->most_paths)
+		paths.least = tree_least_total(&paths.tree, report->most_paths);
 
 	report_begin(report, "tree");
 	if (report->format == OUTPUT_TEXT)
@@ -153,6 +164,9 @@ void report_tree(struct report *report)
 		printf("name,module,depth,calls,incomplete,total_ns,self_ns,sleeping_ns,runnable_ns,interrupt_ns,path%s\n",
 		       report->with_source ? ",file,line" : "");
 	print_children(&paths, &paths.tree.root);
+	if (paths.least && report->format == OUTPUT_TEXT)
+		printf("\nThese are the heaviest of %s paths; --paths 0 shows all.\n",
+		       format_count((int64_t)paths.tree.nr_nodes).text);
 	report_end(report);
 	path_clear(&paths.path);
 	tree_clear(&paths.tree);

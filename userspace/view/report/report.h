@@ -36,6 +36,8 @@ struct report {
 	enum figure sort;
 	size_t limit; /* of functions, or of the paths below each call */
 
+	size_t most_paths; /* of a tree, the heaviest; 0 for all */
+
 	/* What has been read. */
 	struct profile profile;
 	uint64_t calls, functions;

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/parse.h"
+#include "base/text.h"
 
 static const struct column columns[] = {
 	[TOP_CALLS] = { "calls_per_second", "CALLS/s", COLUMN_COUNT },
@@ -103,8 +104,7 @@ void top_sample_print(const struct top_sample *sample, enum output_format format
 					 "lost_events", (json_int_t)sample->recording->lost,
 					 "functions", table_json(table));
 
-		json_dumpf(line, stdout, 0);
-		json_decref(line);
+		json_write(stdout, line, 0);
 	} else if (format == OUTPUT_CSV && sample->start) {
 		table_print_csv_rows(table);
 	} else {

@@ -14,6 +14,12 @@
 #define CALLS_WIDTH 11
 #define HEADER_LINES 3
 
+/* Where each column ends; 0 for one that has made way for the names. */
+struct layout {
+	int ends[TOP_NAME];
+	int name_start;
+};
+
 static const char sort_keys[] = { 'c', 's', 't', '5', '9', 'm', 'n' }; /* by enum top_column */
 
 void top_screen_close(void)
@@ -89,15 +95,41 @@ static void put(int line, int column, const char *text)
 		mvaddnstr(line, column, text, COLS - column);
 }
 
-static void put_cell(int line, enum top_column column, const char *text)
+/* Leaves out columns, but never the one that is sorted by, until the longest name fits. */
+static struct layout lay_out(enum top_column sorted, int name_width)
 {
-	int end = CALLS_WIDTH + (int)column * (COLUMN_WIDTH + 1);
+	static const enum top_column dispensable[] = { TOP_P50, TOP_TOTAL, TOP_MAX, TOP_P99 };
+	int room = COLS - (CALLS_WIDTH + (TOP_NAME - 1) * (COLUMN_WIDTH + 1) + 2), end = 0;
+	struct layout layout = {};
+	unsigned int hidden = 0;
 
-	put(line, column == TOP_NAME ? end - COLUMN_WIDTH + 1 : MAX(end - (int)strlen(text), 0),
-	    text);
+	for (size_t i = 0; i < ARRAY_SIZE(dispensable) && room < name_width; i++) {
+		if (dispensable[i] == sorted)
+			continue;
+		hidden |= 1U << dispensable[i];
+		room += COLUMN_WIDTH + 1;
+	}
+	for (enum top_column column = 0; column < TOP_NAME; column++) {
+		if (hidden & 1U << column)
+			continue;
+		end += column == TOP_CALLS ? CALLS_WIDTH : COLUMN_WIDTH + 1;
+		layout.ends[column] = end;
+	}
+	layout.name_start = end + 2;
+	return layout;
 }
 
-static void draw_header(const struct top_screen *screen, const struct top_sample *sample)
+static void put_cell(const struct layout *layout, int line, enum top_column column,
+		     const char *text)
+{
+	if (column == TOP_NAME)
+		put(line, layout->name_start, text);
+	else if (layout->ends[column])
+		put(line, MAX(layout->ends[column] - (int)strlen(text), 0), text);
+}
+
+static void draw_header(const struct top_screen *screen, const struct layout *layout,
+			const struct top_sample *sample)
 {
 	char *summary = xasprintf(
 		"xtrace top: %s calls/s in %zu function%s, %s events lost, by %s%s%s",
@@ -116,31 +148,39 @@ static void draw_header(const struct top_screen *screen, const struct top_sample
 	mvhline(2, 0, ' ' | A_REVERSE, COLS);
 	for (enum top_column column = 0; column <= TOP_NAME; column++) {
 		attrset(column == screen->order.column ? A_BOLD | A_UNDERLINE : A_REVERSE);
-		put_cell(2, column, top_column_title(column));
+		put_cell(layout, 2, column, top_column_title(column));
 	}
 	attrset(A_NORMAL);
 }
 
-static void draw_row(int line, const struct top_sample *sample, const struct top_row *row)
+static void draw_row(const struct layout *layout, int line, const struct top_sample *sample,
+		     const struct top_row *row)
 {
 	char *label = text_printable(function_label(sample->recording, row->function));
 
-	put_cell(line, TOP_CALLS, format_count((int64_t)row->values[TOP_CALLS]).text);
+	put_cell(layout, line, TOP_CALLS, format_count((int64_t)row->values[TOP_CALLS]).text);
 	for (enum top_column column = TOP_SELF; column < TOP_NAME; column++)
-		put_cell(line, column, format_duration((int64_t)row->values[column]).text);
-	put_cell(line, TOP_NAME, label);
+		put_cell(layout, line, column, format_duration((int64_t)row->values[column]).text);
+	put_cell(layout, line, TOP_NAME, label);
 	free(label);
 }
 
 void top_screen_draw(struct top_screen *screen, struct top_sample *sample)
 {
 	size_t shown = MIN(sample->nr_rows, page_rows());
+	struct layout layout;
+	int widest = 0;
 
 	top_sample_sort(sample, screen->order);
 	screen->first_row = MIN(screen->first_row, sample->nr_rows - shown);
+	for (size_t i = screen->first_row; i < screen->first_row + shown; i++)
+		widest = MAX(widest, text_width(function_label(sample->recording,
+							       sample->rows[i].function)));
+	layout = lay_out(screen->order.column, widest);
 	erase();
-	draw_header(screen, sample);
+	draw_header(screen, &layout, sample);
 	for (size_t i = 0; i < shown; i++)
-		draw_row(HEADER_LINES + (int)i, sample, &sample->rows[screen->first_row + i]);
+		draw_row(&layout, HEADER_LINES + (int)i, sample,
+			 &sample->rows[screen->first_row + i]);
 	refresh();
 }

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/format.h"
 #include "base/memory.h"
 #include "decode/live.h"
+#include "file/gaps.h"
 #include "record/session.h"
 #include "view/top/screen.h"
 
@@ -86,7 +86,7 @@ static bool watch(struct top *top)
 
 int top_run(const struct record_options *recording, const struct top_options *options)
 {
-	static const struct calls_options everything;
+	const struct calls_options everything = { .compensate = options->compensate };
 	struct top top = {
 		.session.take_chunk = take_chunk,
 		.options = options,
@@ -113,9 +113,7 @@ int top_run(const struct record_options *recording, const struct top_options *op
 		pair_until(&top, session->recording->stop_time);
 		end_interval(&top);
 	}
-	if (session->recording->lost)
-		warning("lost %s events, so some figures were too low; select less",
-			format_count((int64_t)session->recording->lost).text);
+	recording_warn_of_gaps(session->recording, session->engine->info.buffer_size);
 	dropped_say(&session->dropped, session->recording);
 
 	calls_close(top.calls);

@@ -11,6 +11,7 @@ struct top_options {
 	uint64_t iterations; /* 0 for no end */
 	struct top_order order;
 	enum output_format format;
+	bool compensate;
 	bool batch; /* print one table after another, instead of drawing a screen */
 };
 

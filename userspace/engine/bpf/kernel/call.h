@@ -37,10 +37,15 @@ static __always_inline struct captured_call *reserve_captured(struct ring *ring,
 					     strings * sizeof(struct string_record));
 }
 
-static __always_inline void capture_string(struct string_record *string, __u32 index, __u64 address)
+static __always_inline void capture_string(struct string_record *string, __u32 index, __u64 address,
+					   __u32 bound)
 {
-	const __u32 room = XTRACE_STRING_MAX + 2;
+	__u64 room = (__u64)bound + 1;
 	long length;
+
+	barrier_var(room);
+	if (room > XTRACE_STRING_MAX + 2)
+		room = XTRACE_STRING_MAX + 2;
 
 	if ((__s64)address < 0)
 		length = bpf_probe_read_kernel_str(string->text, room, (void *)address) - 1;
@@ -110,16 +115,18 @@ static __always_inline void log_entry(struct ring *ring, union hook hook, __u32 
 {
 	struct captured_call *record = reserve_captured(ring, hook.words, hook.nr_strings);
 	struct string_record *strings = (void *)record->words + words_size(hook.words);
-	__u32 known;
+	__u32 known, bound = ~0U;
 
 	if (!record)
 		return;
 	known = capture_arguments(record->words, hook.words, context, probe);
+	if (hook.length)
+		bound = known << 1 >> hook.length & 1 ? (record->words - 1)[hook.length] : 0;
 	for (int i = 0; i < XTRACE_MAX_STRINGS && i < hook.nr_strings; i++) {
 		__u32 index = hook.strings >> i * STRING_INDEX_BITS &
 			      ((1 << STRING_INDEX_BITS) - 1);
 
-		capture_string(&strings[i], index, record->words[index]);
+		capture_string(&strings[i], index, record->words[index], i ? ~0U : bound);
 	}
 	commit_captured(record, hook.id, frame, XTRACE_KIND_ARGS, hook.words, known);
 }
@@ -134,7 +141,7 @@ static __always_inline void log_exit(struct ring *ring, union hook hook, __u32 f
 		return;
 	known = capture_result(record->words, count, context, probe);
 	if (hook.result_string)
-		capture_string((void *)record->words + words_size(count), 0, record->words[0]);
+		capture_string((void *)record->words + words_size(count), 0, record->words[0], ~0U);
 	commit_captured(record, XTRACE_KIND_EXIT << XTRACE_KIND_SHIFT | hook.id, frame,
 			XTRACE_KIND_RESULT, count, known);
 }
@@ -168,6 +175,42 @@ static __always_inline void come_out(struct ring *ring, __u64 call)
 		unwatch(ring, XTRACE_LEAVE_UNWATCHED);
 }
 
+/* It has the frame of the call that jumped to it, whose return a probe has hooked. */
+static __always_inline bool is_tail_called(struct pt_regs *registers)
+{
+	__u64 address;
+
+	bpf_probe_read_kernel(&address, sizeof(address), (void *)registers->sp);
+	return address == settings.return_hook;
+}
+
+static __always_inline bool is_idle_specimen(union hook hook)
+{
+	return hook.id == SPECIMEN_ID && state.phase != PHASE_CALIBRATING;
+}
+
+/* A probe's cookie would come from a binary search, which is slower, and not alike for all. */
+struct {
+	__uint(type, BPF_MAP_TYPE_HASH);
+	__uint(max_entries, 1);
+	__type(key, __u64);   /* the function's address */
+	__type(value, __u64); /* union hook */
+} probed SEC(".maps");
+
+static __always_inline bool find_hook(union hook *hook, void *context, bool probe)
+{
+	__u64 address, *cookie;
+
+	if (!probe) {
+		hook->cookie = bpf_get_attach_cookie(context);
+		return true;
+	}
+	address = bpf_get_func_ip(context);
+	cookie = bpf_map_lookup_elem(&probed, &address);
+	hook->cookie = cookie ? *cookie : 0;
+	return cookie;
+}
+
 static __always_inline void call_begins(void *context, __u32 frame, bool probe)
 {
 	struct ring *ring = this_ring();
@@ -175,11 +218,14 @@ static __always_inline void call_begins(void *context, __u32 frame, bool probe)
 
 	if (!ring || !ring->eligible)
 		return;
-	hook.cookie = bpf_get_attach_cookie(context);
+	if (!find_hook(&hook, context, probe))
+		return;
 	if (settings.by_under && hook.under && !ring->watched)
 		go_under(ring, call_identity(hook, frame));
-	if (!READ_ONCE(ring->watched))
+	if (!READ_ONCE(ring->watched) || (probe && is_idle_specimen(hook)))
 		return;
+	if (probe && is_tail_called(context))
+		frame |= FRAME_JUMPED;
 	if (settings.captures && hook.captures)
 		log_entry(ring, hook, frame, context, probe);
 	else
@@ -194,7 +240,10 @@ static __always_inline void call_ends(void *context, __u32 frame, bool probe)
 	/* A task that went under may come out on a CPU, or in a cgroup, that is left out. */
 	if (!ring || !(ring->watched || settings.by_under))
 		return;
-	hook.cookie = bpf_get_attach_cookie(context);
+	if (!find_hook(&hook, context, probe))
+		return;
+	if (probe && is_idle_specimen(hook))
+		return;
 	if (ring->watched && settings.captures && hook.captures)
 		log_exit(ring, hook, frame, context, probe);
 	else if (ring->watched)

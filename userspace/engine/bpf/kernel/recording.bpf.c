@@ -181,14 +181,44 @@ int BPF_PROG(task_renames, struct task_struct *task, const char *name)
 	return 0;
 }
 
-/* For a task that moves itself. One that runs elsewhere is judged at its next switch. */
+/* For a task that moves itself. No program can interrupt another CPU, so see log_interrupt(). */
 SEC("raw_tp/cgroup_attach_task")
 int task_moves(void *context)
 {
 	struct ring *ring = this_ring();
 
+	__sync_fetch_and_add(&state.moves, 1);
 	if (ring)
 		review(ring, bpf_get_current_task_btf());
+	return 0;
+}
+
+/* A service's restart removes its cgroup, and makes it anew. cgroup_mutex covers these paths. */
+static char removed_path[1024], made_path[sizeof(removed_path)];
+
+SEC("tp_btf/cgroup_rmdir")
+int BPF_PROG(cgroup_goes, struct cgroup *cgroup, const char *path)
+{
+	if (!cgroup->root->hierarchy_id && cgroup->kn->id == state.cgroup) {
+		bpf_probe_read_kernel_str(removed_path, sizeof(removed_path), path);
+		state.cgroup = 0;
+	}
+	return 0;
+}
+
+SEC("tp_btf/cgroup_mkdir")
+int BPF_PROG(cgroup_comes, struct cgroup *cgroup, const char *path)
+{
+	if (state.cgroup || cgroup->root->hierarchy_id)
+		return 0;
+	bpf_probe_read_kernel_str(made_path, sizeof(made_path), path);
+#pragma nounroll
+	for (__u32 i = 0; i < sizeof(made_path) && made_path[i] == removed_path[i]; i++) {
+		if (!made_path[i]) {
+			state.cgroup = cgroup->kn->id;
+			break;
+		}
+	}
 	return 0;
 }
 
@@ -200,6 +230,12 @@ static __always_inline int log_interrupt(const __u64 *arguments, __u32 kind, __u
 
 	if (!ring)
 		return 0;
+	/* The running task may have been moved between cgroups from another CPU. */
+	if (kind == XTRACE_KIND_IRQ_ENTER && detail != XTRACE_IRQ_SOFT &&
+	    ring->moves != state.moves) {
+		ring->moves = state.moves;
+		review(ring, bpf_get_current_task_btf());
+	}
 	if (detail == XTRACE_IRQ_SOFT)
 		ring->in_softirq = kind == XTRACE_KIND_IRQ_ENTER;
 	else
@@ -237,6 +273,7 @@ int introduce(void *context)
 
 	state.introduced_at = bpf_ktime_get_ns();
 	state.recorder = task->tgid;
+	state.key_origin = (__u64)task->stack;
 	state.pid_level = BPF_CORE_READ(pid, level);
 	upid = upid_at(pid, state.pid_level);
 	state.pid_namespace = (__u64)BPF_CORE_READ(upid, ns);

@@ -27,6 +27,7 @@ struct ring {
 	__u32 watched;	/* the running task's calls are logged */
 	__u32 eligible; /* they would be, were it inside an --under function */
 	__u32 parked;	/* tasks that were preempted here, perhaps inside a program */
+	__u32 moves;	/* state.moves, when its task was last judged for that reason */
 	__u8 filtered;	/* -C leaves this CPU out */
 	__u8 in_irq;
 	__u8 in_softirq;
@@ -39,6 +40,7 @@ struct ring {
  * How a ring's records differ from a chunk's:
  *
  *   TASK                 the value is where the task's stack begins
+ *   ENTRY                the frame may have FRAME_JUMPED
  *   LEAVE                may have LEAVE_CROWDED
  *   ARGS RESULT STRING   have all the slots that they might have needed
  *   STRING               may have STRING_UNREAD
@@ -46,6 +48,7 @@ struct ring {
  */
 #define KIND_REOPENED 255
 #define LEAVE_CROWDED 0x100 /* ring.parked was not 0 */
+#define FRAME_JUMPED 1	    /* a hooked call has jumped to it; frames are aligned */
 #define STRING_UNREAD 0x200
 
 #define STRING_INDEX_BITS 5
@@ -62,15 +65,20 @@ union hook {
 		__u64 result_string : 1;
 		__u64 nr_strings : 3;
 		__u64 strings : 20; /* the index of each one's word */
+		__u64 length : 4;   /* as in struct xtrace_capture */
 	};
 };
+
+/* The id of a function that is hooked only to measure what a hook costs. */
+#define SPECIMEN_ID XTRACE_MAX_FUNCTIONS
 
 #define PID_LIMIT (1 << 22) /* the kernel's PID_MAX_LIMIT */
 
 /* Fixed before the programs load, so that the verifier drops what is not needed. */
 struct settings {
-	__u64 ring_size; /* a power of two */
-	__u64 cgroup;	 /* its id, or 0 */
+	__u64 ring_size;   /* a power of two */
+	__u64 return_hook; /* where a call that a probe has hooked returns to */
+	__u32 by_cgroup;
 	__u32 by_process;
 	__u32 by_under;
 	__u32 captures;
@@ -89,7 +97,10 @@ struct state {
 	__u32 pid_level; /* of the recorder's pid namespace */
 	__u32 found;	 /* descendants of the roots */
 	__u32 unpinned;	 /* see is_pinned() */
+	__u32 moves;	 /* of tasks between cgroups */
 	__u64 pid_namespace;
+	__u64 cgroup;	  /* its id; 0 between its removal and its return */
+	__u64 key_origin; /* see task_key() */
 	__u64 introduced_at;
 	__u64 stack_size; /* of a task */
 	__u64 lost;	  /* by no ring's fault */

@@ -24,14 +24,12 @@ struct {
 } inside SEC(".maps");
 
 /*
- * From its address: no two live tasks are within 2 KB of each other, and exec does not
- * move one. The verifier takes the difference of two pointers as a number.
+ * The number of its stack, which exec does not change. Stacks take 16 KiB at least, so 32 bits
+ * tell all apart that lie within 64 TiB. It counts from the recorder's, and so leaks no address.
  */
 static __always_inline __u32 task_key(struct task_struct *task)
 {
-	__u64 distance = (__u64)task - (__u64)&state;
-
-	return (__u32)(distance >> 11) ?: 1;
+	return (__u32)(((__u64)task->stack - state.key_origin) >> 14) ^ 1U << 31 ?: 1;
 }
 
 static __always_inline __u64 *followed_word(__u32 process)
@@ -64,7 +62,7 @@ static __always_inline bool in_cgroup(struct task_struct *task)
 
 #pragma nounroll
 	for (int depth = 0; cgroup && depth < MAX_CGROUP_DEPTH; depth++) {
-		if (cgroup->kn->id == settings.cgroup)
+		if (cgroup->kn->id == state.cgroup)
 			return true;
 		/* A load through a null pointer gives 0. */
 		cgroup = cgroup->self.parent->cgroup;
@@ -80,7 +78,7 @@ static __always_inline bool is_eligible(struct task_struct *task)
 	if (process == state.recorder)
 		return phase == PHASE_CALIBRATING;
 	return phase == PHASE_RECORDING && (!settings.by_process || is_followed(process)) &&
-	       (!settings.cgroup || in_cgroup(task));
+	       (!settings.by_cgroup || in_cgroup(task));
 }
 
 static __always_inline bool passes_under(struct task_struct *task)

@@ -41,7 +41,12 @@ struct cgroup_subsys_state {
 	struct cgroup_subsys_state *parent;
 };
 
+struct cgroup_root {
+	int hierarchy_id; /* 0 for cgroup2 */
+};
+
 struct cgroup {
+	struct cgroup_root *root;
 	struct cgroup_subsys_state self;
 	struct kernfs_node *kn;
 };
