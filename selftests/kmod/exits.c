@@ -7,6 +7,7 @@
  * calls exits_WAY(), which lasts US microseconds in a callee, and then exits_after(),
  * which lasts four times that. A wrong result is a kernel warning.
  */
+#include <asm/nospec-branch.h>
 #include <linux/delay.h>
 #include <linux/kthread.h>
 #include <linux/static_call.h>
@@ -91,6 +92,28 @@ SUBJECT unsigned long exits_cold(unsigned long us)
 	return 0;
 }
 
+/* As Clang has it without retpolines: a branch leads to what looks like the jump's padding. */
+SUBJECT unsigned long exits_labelled(unsigned long us)
+{
+	leave_by("mov callee_pointer(%%rip), %%r11; test %0, %0; jz 1f\n"
+		 ANNOTATE_RETPOLINE_SAFE "\n"
+		 "jmp *%%r11; int3; 1: xchg %%ax, %%ax", us);
+	return 0;
+}
+
+/* These two jump to each other until @count is 0. */
+SUBJECT unsigned long exits_ping(unsigned long count)
+{
+	leave_by("sub $1, %0; jc 1f; jmp.d32 exits_pong; 1:", count);
+	return 0;
+}
+
+SUBJECT unsigned long exits_pong(unsigned long count)
+{
+	leave_by("sub $1, %0; jc 1f; jmp.d32 exits_ping; 1:", count);
+	return 0;
+}
+
 SUBJECT notrace unsigned long exits_hidden(unsigned long us)
 {
 	subject_spin(us * NSEC_PER_USEC);
@@ -157,10 +180,12 @@ WAY(static)
 WAY(short)
 WAY(conditional)
 WAY(cold)
+WAY(labelled)
 WAY(untraceable)
 WAY(sleeping)
 WAY(wide)
 WAY(probed)
+SUBJECT_ACTION(ping, exits_ping(value))
 
 SUBJECT int exits_never(void *done)
 {
@@ -190,6 +215,8 @@ static const struct subject_action actions[] = {
 	{ "short", run_short },
 	{ "conditional", run_conditional },
 	{ "cold", run_cold },
+	{ "labelled", run_labelled },
+	{ "ping", run_ping },
 	{ "untraceable", run_untraceable },
 	{ "sleeping", run_sleeping },
 	{ "wide", run_wide },

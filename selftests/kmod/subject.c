@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Plain calls, with known counts, nesting and times. */
+#include <asm/tsc.h>
 #include <linux/delay.h>
 
 #include "subject.h"
@@ -61,6 +62,13 @@ SUBJECT void subject_wait(void)
 	no_tail_call();
 }
 
+/* Never sleeps, and so holds up every grace period of Tasks RCU until it is killed. */
+static notrace void loop(void)
+{
+	while (!fatal_signal_pending(current))
+		barrier();
+}
+
 SUBJECT_ACTION(leaf, subject_leaf(round))
 SUBJECT_ACTION(other, subject_other(round))
 SUBJECT_ACTION(tree, subject_outer())
@@ -70,6 +78,8 @@ SUBJECT_ACTION(sleep, subject_sleep(value))
 SUBJECT_ACTION(fail, subject_fail(value))
 SUBJECT_ACTION(wait, subject_wait())
 SUBJECT_ACTION(wake, complete(&gate))
+SUBJECT_ACTION(loop, loop())
+SUBJECT_ACTION(distrust, mark_tsc_unstable("a test"))
 SUBJECT_ACTION(warn, WARN(true, "subject: asked to warn\n"))
 
 static const struct subject_action actions[] = {
@@ -82,6 +92,8 @@ static const struct subject_action actions[] = {
 	{ "fail", run_fail },
 	{ "wait", run_wait },
 	{ "wake", run_wake },
+	{ "loop", run_loop },
+	{ "distrust", run_distrust },
 	{ "warn", run_warn },
 	{}
 };

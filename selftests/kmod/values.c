@@ -35,10 +35,15 @@ SUBJECT enum values_mood values_enums(enum values_mood mood, enum pid_type of_co
 	return VALUES_GLAD;
 }
 
-SUBJECT const char *values_strings(const char *name, const char *absent, const char *wild,
-				   const char *endless)
+SUBJECT const char *values_names(const char *name, const char *absent_name, const char *wild_name,
+				 const char *endless_name)
 {
 	return "result";
+}
+
+SUBJECT const char *values_private(const char *secret, const char *name, int len)
+{
+	return secret;
 }
 
 SUBJECT void *values_pointer(struct list_head *head)
@@ -84,7 +89,8 @@ static notrace void call_each(void)
 	memset(endless, 'x', 999);
 	values_integers(-5, 65535, -70000, 4000000000U, -(1LL << 40), true);
 	values_enums(VALUES_SAD, PIDTYPE_PGID);
-	values_strings("a \"name\"\n", NULL, LIST_POISON1, endless);
+	values_private("hunter2", "dir/rest", 3);
+	values_names("a \"name\"\n", NULL, LIST_POISON1, endless);
 	values_pointer((void *)0xffff888012345678);
 	values_errno();
 	values_small((struct values_bits){ 5, -2, { 10, -20 } }, (struct values_pair){ 100, -200 });

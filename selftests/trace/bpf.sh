@@ -60,6 +60,19 @@ host_the_intervals_of_top_add_up_to_every_call()
 		([.[].functions[] | select(.name == "subject_leaf") | .calls] | add) == 345'
 }
 
+test_nothing_is_attached_while_ftrace_is_switched_off()
+{
+	load_subject
+	unload_xtrace
+	defer sysctl -q kernel.ftrace_enabled=1
+	sysctl -q kernel.ftrace_enabled=0 || skip 'this kernel cannot switch ftrace off'
+	assert_status 1 record -f subject_leaf -- true
+	assert_grep 'kernel.ftrace_enabled' stderr
+	sysctl -q kernel.ftrace_enabled=1
+	record -f subject_leaf -- drive subject 'leaf 5'
+	assert_counts xtrace.data subject_leaf=5
+}
+
 test_a_trigger_is_refused()
 {
 	is_refused '--trigger needs xtrace.ko' record -f vfs_read --trigger 'vfs_read>1ms'
@@ -137,7 +150,7 @@ race()
 	load_subject reentry
 	echo 0 > /sys/module/reentry/parameters/calls
 	record -m 64M -o "$out/$1.data" -f "$2" -- drive reentry 'race 1 200' 2> said
-	assert_grep 'lost [0-9,]+ events: the kernel skips' said
+	assert_grep 'lost [0-9,]+ events.*: the kernel skips' said
 	assert_no_grep 'raise -m' said
 	cat /sys/module/reentry/parameters/calls > "$out/$1.calls"
 }
@@ -153,7 +166,9 @@ host_each_event_that_the_kernel_skips_is_counted_as_lost()
 	local calls
 
 	for calls in "$out"/bpf-race*.calls; do
-		xtracectl report --json -i "${calls%.calls}.data" > report.json
+		xtracectl report --json -i "${calls%.calls}.data" > report.json 2> said
+		assert_grep 'skips a BPF hook' said
+		assert_no_grep ' -m' said
 		assert_json report.json --argjson made "$(< "$calls")" '.lost_events as $lost |
 			.functions[] | select(.name == "reentry_leaf") |
 			$lost > 0 and $lost <= 400 and 2 * .calls + .incomplete + $lost == 2 * $made'

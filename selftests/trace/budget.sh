@@ -34,3 +34,14 @@ slow_never_one_that_a_trigger_or_under_names()
 	assert_grep '"dropped": 1,' stdout
 	assert_grep 'dropped 1 function: subject_leaf$' stderr
 }
+
+test_calls_that_are_filtered_out_count_too()
+{
+	load_xtrace
+	load_subject
+	sleep 1000 &
+	defer xtracectl stop
+	xtracectl start -p $! --max-overhead 2% -f subject_leaf,subject_other
+	sh -c "$(until_dropped 'leaf 2000000')"
+	assert_grep '"functions": 1,' <(xtracectl status --json)
+}

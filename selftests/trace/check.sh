@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # check, for each way of failing. Lockdown is in lockdown.sh, and the CPU in clocks.sh.
+. "$root/selftests/lib/trace.sh"
 
 # assert_missing FEATURE REMEDY: in the CSV that check has printed.
 assert_missing()
@@ -23,6 +24,18 @@ test_all_is_well()
 	assert_grep '^module-version,true' stdout
 }
 
+make_a_check_as_nobody()
+{
+	assert_status 1 setpriv --reuid 65534 --inh-caps -all xtracectl check --json
+	cp stdout "$out/check.json"
+}
+
+host_there_is_a_remedy_for_just_what_is_missing()
+{
+	assert_json "$out/check.json" '.ok == false and all(.features[]; .present == (.remedy == null))'
+	assert_json "$out/check.json" '["rdtscp", "root", "ftrace", "btf", "headers", "module"] - [.features[].name] == []'
+}
+
 test_not_root()
 {
 	assert_status 1 setpriv --reuid 65534 --inh-caps -all xtracectl check --csv
@@ -40,6 +53,37 @@ test_no_ftrace_no_btf_and_no_headers()
 	assert_missing return-thunks 'return hook'
 }
 
+# agrees STATUS COMMAND...: check and record both end so, when that command runs them.
+agrees()
+{
+	assert_status "$1" "${@:2}" xtracectl check
+	assert_status "$1" "${@:2}" xtracectl record -f __x64_sys_getppid -- true
+}
+
+slow_it_agrees_with_record_in_containers()
+{
+	# shellcheck disable=SC2016 # for that shell
+	local hide=(unshare --mount sh -c 'mount -t tmpfs none "$0" && exec "$@"')
+
+	load_xtrace
+	agrees 0 unshare --pid --fork --mount-proc
+	agrees 1 unshare --user --map-root-user
+	agrees 1 unshare --net
+	agrees 1 "${hide[@]}" /dev
+	unload_xtrace
+	agrees 0 unshare --net
+	agrees 1 "${hide[@]}" /sys/kernel/tracing
+	agrees 1 setpriv --bounding-set -sys_admin
+}
+
+test_btf_that_cannot_be_parsed_is_not_called_missing()
+{
+	head -c 1000 /sys/kernel/btf/vmlinux > short
+	assert_status 1 unshare --mount sh -ec 'mount --bind short /sys/kernel/btf/vmlinux
+		exec xtracectl record --engine bpf -f vfs_read -- true'
+	assert_grep 'libbpf .* cannot read' stderr
+}
+
 slow_ftrace_switched_off()
 {
 	unload_xtrace
@@ -50,6 +94,25 @@ slow_ftrace_switched_off()
 	fi
 	assert_status 1 xtracectl check --csv
 	assert_missing ftrace 'sysctl kernel.ftrace_enabled=1'
+}
+
+# Unloading waits for the task that loops.
+test_a_module_on_its_way_out_is_said_to_be()
+{
+	local looper
+
+	load_xtrace
+	load_subject
+	taskset -p 1 $BASHPID
+	taskset 2 drive subject loop &
+	looper=$!
+	wait_until is_driving $looper
+	rmmod xtrace &
+	wait_until grep -q going /sys/module/xtrace/initstate
+	assert_status 1 xtracectl status
+	assert_grep 'being unloaded' stderr
+	kill -KILL $looper
+	wait $!
 }
 
 slow_before_insmod()

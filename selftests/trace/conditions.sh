@@ -114,7 +114,9 @@ test_in_a_pid_namespace_with_kernel_pointers_hidden()
 	[[ $engine != kmod ]] || load_xtrace
 	defer sysctl -q kernel.kptr_restrict=0
 	sysctl -q kernel.kptr_restrict=2
-	work getppid forever &
+	# Apart, since the kernel skips a BPF program while it is preempted on that CPU.
+	taskset -p 1 $BASHPID
+	taskset 2 work getppid forever &
 	unshare --pid --fork --mount-proc \
 		xtracectl record --engine "$engine" -f __x64_sys_getppid -- work getppid 5000
 	assert_counts xtrace.data __x64_sys_getppid=5000
@@ -137,4 +139,109 @@ host_the_machine_lived_and_each_refusal_has_a_reason()
 	xtracectl report --json -i "$out/hazards-$engine.data" > report.json
 	assert_json report.json '.functions[] | select(.name == "_raw_spin_lock") | .calls > 100'
 	assert_json "$out/hazards-$engine.json" 'length > 0 and all(.[]; .refused | length > 0)'
+}
+
+test_a_cgroup_that_is_removed_and_made_again()
+{
+	local group=/sys/fs/cgroup/service calls
+
+	load_subject
+	mkdir $group
+	begin_recording data -G $group -f subject_leaf
+	for calls in 10 500; do
+		mkdir -p $group
+		(echo $BASHPID > $group/cgroup.procs && exec drive subject "leaf $calls")
+		rmdir $group
+		[[ $engine != kmod ]] || assert_grep 'watches nothing' <(xtracectl status)
+		act subject 'leaf 3'
+	done
+	end_recording data
+	assert_counts data subject_leaf=510
+}
+
+test_a_task_that_is_moved_into_the_cgroup_while_it_runs()
+{
+	local group=/sys/fs/cgroup/joined
+
+	load_subject
+	mkdir $group
+	defer rmdir $group
+	defer tidy_jobs
+	taskset -p 1 $BASHPID
+	begin_recording data -G $group -f subject_busy
+	taskset 2 chrt -f 1 drive subject 'busy 1000000 1000' &
+	wait_until is_driving $!
+	echo $! > $group/cgroup.procs
+	sleep 0.2
+	kill -KILL $!
+	end_recording data
+	tally data
+	assert_between "${cell[subject_busy.calls]:-0}" 1 1000000
+}
+
+# The rest of the selection takes BPF from trampolines to one link, where there is such a thing.
+test_functions_that_tail_call_each_other()
+{
+	local crowd=
+
+	load_subject exits
+	[[ $kernel == 6.1 || $kernel == 6.1-* ]] || crowd=',__ia32_sys_set*,__ia32_sys_get*'
+	record -f "exits_p[io]ng$crowd" -- drive exits 'ping 1 4'
+	assert_counts xtrace.data exits_ping=3 exits_pong=2
+}
+
+test_tracing_ends_on_time_whatever_the_output_does()
+{
+	local pid
+
+	[[ $engine != kmod ]] || load_xtrace
+	load_subject
+	mkfifo unread
+	exec 3<> unread
+	dd if=/dev/zero of=unread bs=4096 count=15 status=none
+	xtracectl record --engine "$engine" -a -f subject_leaf --duration 2s -o - > unread &
+	pid=$!
+	wait_until grep -q subject_leaf $tracefs/enabled_functions
+	while grep -q subject_leaf $tracefs/enabled_functions; do
+		act subject 'leaf 20000'
+	done
+	kill $pid
+	assert_status 1 wait $pid
+}
+
+test_more_processes_than_descriptors()
+{
+	local pids=()
+
+	load_subject
+	mkfifo silent
+	while ((${#pids[@]} < 130)); do
+		read -r _ <> silent &
+		pids+=($!)
+	done
+	ulimit -n 128
+	begin_recording data -p "${pids[*]} $BASHPID" -f subject_leaf
+	act subject 'leaf 5'
+	end_recording data
+	assert_counts data subject_leaf=5
+}
+
+slow_buffers_fit_the_cgroups_memory()
+{
+	local group=/sys/fs/cgroup/small
+
+	[[ $engine != kmod ]] || load_xtrace
+	load_subject
+	echo +memory > /sys/fs/cgroup/cgroup.subtree_control
+	mkdir $group
+	defer rmdir $group
+	echo 128M > $group/memory.max
+	(
+		echo $BASHPID > $group/cgroup.procs
+		record -f subject_leaf -- drive subject 'leaf 5'
+		[[ $engine == bpf ]] || exit 0
+		assert_status 1 record -m 128M -f subject_leaf -- true
+		assert_grep '-m.*memory\.max|memory\.max.*-m' stderr
+	)
+	assert_counts xtrace.data subject_leaf=5
 }

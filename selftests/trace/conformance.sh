@@ -9,11 +9,13 @@
 
 readonly tree=subject_outer,subject_middle,subject_leaf
 
+# The bystander has a CPU of its own: the kernel skips a BPF program while it is preempted there.
 make_a_command()
 {
 	load_subject
 	load_subject exits
-	work getppid forever &
+	taskset -p 1 $BASHPID
+	taskset 2 work getppid forever &
 	record -o "$out/command-$engine.data" -f "__x64_sys_getppid,$tree,subject_recurse,subject_sleep" \
 		-f exits_indirect,exits_cold -- \
 		work getppid 2000 thread 1000 child 1000 thread-exec work getppid 1000 \

@@ -33,6 +33,8 @@ test_a_cpu_that_is_offline_at_the_start_comes_goes_and_comes()
 	load_subject
 	defer set_online 1
 	set_online 0
+	assert_status 1 record -C 1 -f subject_leaf -- true
+	assert_grep 'CPU 1 is offline' stderr
 	begin_recording data -a -f 'subject_leaf,*cpuhp*,*cpu_up*,*cpu_down*,*_play_dead,*startup*'
 	act subject 'leaf 1'
 	set_online 1

@@ -4,12 +4,12 @@
 # Every way out of a function (selftests/kmod/exits.c).
 . "$root/selftests/lib/trace.sh"
 
-readonly ways=(plain direct chain indirect static short conditional cold untraceable sleeping wide probed)
+readonly ways=(plain direct chain indirect static short conditional cold labelled untraceable sleeping wide probed)
 
 take_every_way()
 {
 	load_subject exits
-	record -o "$out/$1.data" "${@:2}" -- drive exits "${ways[@]/%/ 3 500}" 'conditional 1 0' 'cold 1 0'
+	record -o "$out/$1.data" "${@:2}" -- drive exits "${ways[@]/%/ 3 500}" 'conditional 1 0' 'cold 1 0' 'labelled 1 0'
 }
 
 make_callees_selected()
@@ -31,8 +31,8 @@ check_ways()
 	assert_json replay.json -s 'all(.[]; .duration_ns != null)'
 	jq -s 'map(select(.depth == 0))' replay.json > outermost.json
 	assert_json outermost.json --arg ways "${ways[*]}" 'map(.name[6:]) ==
-		[($ways | split(" ")[] | ., ., .), "conditional", "cold" | ., "after"]'
-	assert_json outermost.json '.[:-4] | all(.[]; .duration_ns >= 495e3)'
+		[($ways | split(" ")[] | ., ., .), "conditional", "cold", "labelled" | ., "after"]'
+	assert_json outermost.json '.[:-6] | all(.[]; .duration_ns >= 495e3)'
 	assert_json outermost.json '[.[:-1], .[1:]] | transpose |
 		all(.[]; .[0].start_ns + .[0].duration_ns <= .[1].start_ns)'
 }
@@ -60,12 +60,14 @@ host_callees_nest_under_the_function_that_jumped()
 	short 1:near 2:callee
 	conditional 1:callee
 	cold 1:callee
+	labelled 1:callee
 	untraceable
 	sleeping 1:sleeper
 	wide 1:wide_jump 2:wide_callee
 	probed 1:callee
 	conditional
 	cold
+	labelled
 	END
 }
 
@@ -102,4 +104,29 @@ test_hooked_returns_outlive_their_recording_and_the_module()
 	assert_eq $((${cell[exits_sleeping.calls]} + ${cell[exits_sleeping.incomplete]})) 41
 	assert_between "${cell[exits_sleeping.calls]}" 40 41
 	assert_between "${cell[exits_sleeping.min_ns]}" 99000000 100000000000
+}
+
+# All of the pool but what "enable" has just used.
+test_unused_stubs_are_breakpoints()
+{
+	local address
+
+	load_xtrace
+	load_subject
+	xtracectl enable subject_leaf
+	read -r address _ < <(grep -m1 ' xtrace_stubs' /proc/kallsyms)
+	assert_between "$(kcore "0x$address" $((3 << 20)) | tr -d '\314' | wc -c)" 1 64
+}
+
+slow_triggers_and_hooks_work_however_many_tasks_sleep_in_one()
+{
+	load_subject
+	begin_recording first -a -m 1M --trigger 'hrtimer_nanosleep>3600s' -f hrtimer_nanosleep
+	work sleepers 8300 > ready &
+	wait_until test -s ready
+	end_recording first
+	assert_status 0 record --under subject_outer -f subject_leaf -- drive subject 'tree 20'
+	assert_counts xtrace.data subject_outer=20 subject_leaf=120
+	assert_status 0 record --trigger subject_fail=EIO -f subject_leaf -- drive subject 'fail 1 5'
+	assert_grep '"name": "subject_fail"' <(xtracectl report --json | sed -n '/"triggers"/,/]/p')
 }

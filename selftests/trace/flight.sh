@@ -165,3 +165,45 @@ slow_a_trigger_that_never_fires_says_so()
 	assert_grep 'no trigger fired' stderr
 	assert_counts xtrace.data subject_leaf=12
 }
+
+test_a_wakeup_outlives_the_ring_of_the_waker()
+{
+	local waiter
+
+	taskset -p 1 $BASHPID
+	start -a -m 1M -f subject_wait,subject_leaf
+	chrt -f 1 taskset 2 drive subject wait &
+	waiter=$!
+	wait_until is_inside $waiter subject_wait
+	taskset 2 chrt -f 2 drive subject loop &
+	wait_until is_driving $!
+	sleep 0.1
+	act subject wake 'leaf 100000'
+	sleep 0.5
+	kill -KILL $!
+	wait $waiter
+	xtracectl snapshot
+	assert_counts xtrace.data subject_wait=1
+	assert_between "${cell[subject_wait.sleeping_ns]}" 100000000 100000000000
+	assert_between "${cell[subject_wait.runnable_ns]}" 500000000 100000000000
+}
+
+slow_last_is_named_when_it_cuts_the_slow_call_off()
+{
+	start -a -f subject_leaf --trigger 'subject_sleep>900ms'
+	act subject 'sleep 1 1000000'
+	xtracectl snapshot --last 200ms
+	assert_status 1 xtracectl explain
+	assert_grep '--last cut it off' stderr
+}
+
+slow_a_snapshot_is_dated_by_the_clock_of_its_own_time()
+{
+	start -a -m 64K -f subject_leaf
+	defer date -s '-1 day'
+	date -s '+1 day'
+	act subject leaf
+	xtracectl snapshot
+	[[ $(unpack xtrace.data | tr -d '\0') =~ \"start_realtime\":([0-9]+) ]]
+	assert_between "${BASH_REMATCH[1]::-9}" $((EPOCHSECONDS - 3600)) "$EPOCHSECONDS"
+}

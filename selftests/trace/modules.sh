@@ -18,7 +18,7 @@ test_enabled_before_it_loads_and_each_time_that_it_does()
 {
 	load_xtrace
 	defer unload_subject late-comer
-	assert_status 0 xtracectl enable 'late_comer:*'
+	assert_status 0 xtracectl enable --wait 'late_comer:*'
 	assert_grep 'not loaded' stderr
 	begin_recording "$out/late.data" -a
 	load_subject late-comer
@@ -42,7 +42,7 @@ test_its_own_addresses_reused_by_another_module()
 {
 	load_subject late-comer
 	unload_subject
-	begin_recording data -a -f 'late_comer:late_step,subject:subject_other'
+	begin_recording data -a --wait -f 'late_comer:late_step,subject:subject_other'
 	act late_comer 'step 9'
 	unload_subject late-comer
 	load_subject

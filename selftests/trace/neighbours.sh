@@ -188,10 +188,23 @@ test_a_livepatch_comes_second()
 	assert_counts data subject_other=3+10 subject_leaf=7
 }
 
+# The kernel may yet write relocations into a livepatch's text.
+test_a_livepatchs_own_exits_are_left_alone()
+{
+	prepare
+	defer undivert
+	divert
+	begin_recording data -a -f diverted_other
+	assert_eq "$(status_of hooked)" 1 'functions on a return hook'
+	act subject 'other 10'
+	end_recording data
+	assert_counts data diverted_other=10
+}
+
 attach_bpf()
 {
 	[[ -e /sys/kernel/btf/vmlinux ]] || skip "this kernel has no BPF"
-	coproc counter { bpf-count __x64_sys_getsid; }
+	coproc counter { bpf-count "${1:-__x64_sys_getsid}"; }
 	read -r <&"${counter[0]}"
 }
 
@@ -224,6 +237,35 @@ test_bpf_comes_second()
 	work getsid 11
 	end_recording data
 	assert_counts data __x64_sys_getsid=111
+}
+
+test_a_security_agent_loads_its_policy_second()
+{
+	begin_recording data -a -f '*task_setnice*'
+	attach_bpf bpf_lsm_task_setnice
+	nice nice nice true
+	assert_bpf_saw 3
+	end_recording data
+	assert_counts data security_task_setnice=3 bpf_lsm_task_setnice=3
+}
+
+has_nothing_patched()
+{
+	(($(status_of patched_sites) == 0))
+}
+
+test_a_task_that_loops_in_the_kernel_holds_up_no_module()
+{
+	load_subject
+	unload_subject late-comer
+	taskset -p 1 $BASHPID
+	begin_recording data -a -f subject_leaf
+	taskset 2 drive subject loop &
+	wait_until is_driving $!
+	kill -KILL "${recorder[data]}"
+	wait_until has_nothing_patched
+	load_subject late-comer
+	is_in_state $! R
 }
 
 # On 7.3, the fentry site of a function with an fexit program is a jump.

@@ -15,6 +15,58 @@ test_the_commands_status_and_the_old_file()
 	assert_eq "$(< xtrace.data.old)" earlier
 }
 
+test_the_file_is_the_sudo_users_and_no_link_is_followed()
+{
+	load_subject
+	echo precious > victim
+	ln -s victim xtrace.data
+	SUDO_UID=1234 SUDO_GID=56 record -f subject_leaf -- true
+	assert_eq "$(stat -c '%u %g %a %F' xtrace.data) $(< victim)" '1234 56 600 regular file precious'
+}
+
+test_a_failure_loses_no_earlier_recording()
+{
+	load_xtrace
+	load_subject
+	echo earlier > xtrace.data
+	echo earliest > xtrace.data.old
+	assert_status 1 prlimit --fsize=4096 xtracectl record -f subject_leaf -- drive subject 'leaf 100000'
+	assert_eq "$(cat xtrace.data xtrace.data.old | xargs)" 'earlier earliest'
+	assert_grep 'xtrace.data.partial' stderr
+}
+
+test_options_as_people_type_them()
+{
+	load_subject
+	record --clock MONO -m 1Mi --duration 100 -f 'kprobe:subject_leaf' --count 2 \
+		--trigger 'subject_fail=EWOULDBLOCK,ENOENT' --trigger 'subject_leaf>=1m30s' -- \
+		drive subject 'fail 1 5' 'fail 1 11' 'fail 1 2'
+	assert_counts xtrace.data subject_fail=3
+	assert_status 2 record -f subject_leaf --trigger 'vfs_read>5M' -- true
+	assert_grep ambiguous stderr
+}
+
+slow_every_function_without_cap_net_admin()
+{
+	load_xtrace
+	setpriv --bounding-set -net_admin --inh-caps -net_admin xtracectl record -f '*' -- work getsid 5
+	tally xtrace.data
+	assert_eq "${cell[__x64_sys_getsid.calls]}" 5
+}
+
+slow_source_lines_of_another_build_are_not_used()
+{
+	load_subject
+	record -f subject_leaf -- drive subject leaf
+	objcopy --dump-section .note.gnu.build-id=id "$modules/subjects/subject.ko" subject.ko
+	printf other | dd of=id bs=1 seek=16 conv=notrunc status=none
+	objcopy --update-section .note.gnu.build-id=id subject.ko
+	assert_grep 'subject\.c' <(xtracectl report --source="$modules/subjects/subject.ko")
+	assert_status 0 xtracectl report --source=subject.ko
+	assert_grep 'not the build that was recorded' stderr
+	assert_no_grep 'subject\.c' stdout
+}
+
 test_a_full_disk_ends_the_recording_and_not_the_command()
 {
 	load_subject

@@ -38,6 +38,34 @@ test_an_error_changes_nothing()
 	assert_nothing_patched
 }
 
+test_what_is_no_module_is_not_waited_for()
+{
+	load_xtrace
+	assert_status 1 xtracectl enable 'etx4:*'
+	assert_grep 'did you mean ext4' stderr
+	assert_status 1 xtracectl enable tcp:tcp_retransmit_skb
+	assert_grep 'is a tracepoint.*type tcp_retransmit_skb' stderr
+	assert_status 0 xtracectl enable 'xfs.ko:*'
+	assert_grep 'xfs is not loaded; waiting' stderr
+}
+
+test_a_set_means_the_same_before_and_after_its_module_loads()
+{
+	load_xtrace
+	unload_subject causes
+	xtracectl enable --wait 'causes:causes_s[^lp]*'
+	load_subject causes
+	assert_eq "$(listed --enabled)" "$(listed 'causes:causes_s[^lp]*')"
+	assert_eq "$(listed --enabled)" causes_storm
+}
+
+slow_all_of_ftraces_list()
+{
+	load_xtrace
+	xtracectl list --csv --list $tracefs/available_filter_functions > listed
+	assert_between "$(wc -l < listed)" 30000 200000
+}
+
 slow_statics_of_one_name_are_listed_each()
 {
 	load_xtrace
@@ -57,7 +85,7 @@ slow_what_waits_for_a_module_can_be_taken_back()
 {
 	load_xtrace
 	unload_subject causes
-	assert_status 0 xtracectl enable 'causes:causes_s*'
+	assert_status 0 xtracectl enable --wait 'causes:causes_s*'
 	assert_grep 'causes is not loaded; waiting' stderr
 	xtracectl disable causes:causes_spin
 	load_subject causes

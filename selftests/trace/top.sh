@@ -77,3 +77,11 @@ slow_intervals_add_up_to_every_call_with_either_engine()
 	xtracectl top --csv -d 100ms -f subject_sleep -- drive subject 'sleep 5 200000' > intervals
 	assert_eq "$(awk -F, 'NR > 1 { calls += $9; odd += $7 != "subject_sleep" } END { print calls, odd }' intervals)" '5 0'
 }
+
+slow_a_long_name_fits_80_columns()
+{
+	open_terminal 'xtracectl top -d 500ms -f __x64_sys_sched_get_priority_min'
+	terminal resize-window -x 80 -y 20
+	while chrt -m > /dev/null; do sleep 0.1; done &
+	wait_until shows ' __x64_sys_sched_get_priority_min'
+}

@@ -46,11 +46,19 @@ host_pointers_and_errnos()
 
 host_strings_of_the_kernel_and_of_users()
 {
-	pick all values_strings
+	pick all values_names
 	assert_json call.json '.[0] | .result == "result" and (.args | .name == "a \"name\"\n" and
-		.absent == "0x0" and .wild == null and (.endless | test("^x{255,256}$")))'
+		.absent_name == "0x0" and .wild_name == null and (.endless_name | test("^x{255,256}$")))'
 	pick all do_sys_openat2
 	assert_json call.json 'any(.args.filename == "/no/such/file" and .args.dfd == -100 and .result == -2)'
+}
+
+host_only_a_name_is_read_and_not_beyond_its_length()
+{
+	pick all values_private
+	assert_json call.json '.[0] | .args.name == "dir" and ([.args.secret, .result] | all(startswith("0xffff")))'
+	unpack "$out/values-all.data" > parts
+	assert_no_grep 'hunter2|dir/rest' parts
 }
 
 host_structs_by_value_and_the_stack()
@@ -91,7 +99,7 @@ host_without_btf_there_are_registers()
 make_a_module_that_loads_later_and_only_the_first_arguments()
 {
 	unload_subject values
-	record -o "$out/values-later.data" --args=2 -f values:values_integers -- \
+	record -o "$out/values-later.data" --args=2 --wait -f values:values_integers -- \
 		sh -c "insmod $modules/subjects/values.ko && echo all > /proc/values"
 }
 
@@ -117,7 +125,7 @@ slow_bpf_is_right_or_says_not_captured()
 	xtracectl replay > calls
 	assert_grep 'values_integers\(tiny=-5, small=65535, negative=-70000, big=[0-9a-fx]+, wide=-1099511627776, flag=true\)' calls
 	assert_grep 'values_errno.*-EINVAL' calls
-	assert_grep 'values_strings\(name="a \\"name\\"\\n", absent=NULL' calls
+	assert_grep 'values_names\(name="a \\"name\\"\\n", absent_name=NULL' calls
 }
 
 slow_what_clang_built_is_typed_only_with_its_debug_information()

@@ -64,7 +64,7 @@ test_what_is_refused_cannot_be_enabled()
 make_loaded_after_xtrace_and_during_the_recording()
 {
 	unload_subject xsubject
-	record -o "$out/xray-late.data" -f 'xsubject:*' -- \
+	record -o "$out/xray-late.data" --wait -f 'xsubject:*' -- \
 		sh -c "insmod $modules/xray/xsubject.ko && drive xsubject 'tree 3' && rmmod xsubject"
 }
 

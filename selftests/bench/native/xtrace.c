@@ -21,7 +21,7 @@
 void xtrace_specimen(void);
 void xtrace_slow_path(uint32_t tag);
 
-uint64_t xtrace_cursors[NR_LANES];
+uint64_t xtrace_cursors[NR_LANES], xtrace_filtered[NR_LANES];
 void *xtrace_bases[NR_LANES];
 uint8_t xtrace_modes[NR_LANES] = { [LANE] = MODE_TSC };
 uint8_t xtrace_lanes[NR_IDS] = { [ID_SPECIMEN] = LANE };
