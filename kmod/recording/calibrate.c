@@ -160,7 +160,6 @@ static void measure_ways(struct recording *recording, struct costs *costs)
 	recording->info.inner_cost_ps = picoseconds_a_call(recording, usual.inner);
 	costs->usual = cost_of(recording, usual);
 	costs->slow = cost_beyond(recording, SHAPE_RETURNS, costs->usual);
-	costs->tail = cost_beyond(recording, SHAPE_JUMPS, costs->usual);
 	costs->hooked = cost_beyond(recording, SHAPE_HOOKED, costs->usual);
 
 	trial.filtered = true;
@@ -228,12 +227,13 @@ void calibrate(struct recording *recording)
 	specimen.recorded = BIT(recording->lane);
 	WRITE_ONCE(catalog_functions[ID_SPECIMEN], &specimen);
 
-	/* Values are priced apart from the ways, since a tail jump has no result. */
+	/* A result is priced apart from the ways that have one. */
 	recording->info.flags &= ~XTRACE_RECORD_ARGS;
 	measure_ways(recording, &costs);
 	if (recording->info.clock != XTRACE_CLOCK_MONO)
 		measure_mono(recording, &costs);
 	recording->info.flags = flags;
+	costs.tail = cost_beyond(recording, SHAPE_JUMPS, costs.usual);
 	measure_values(recording, &costs);
 
 	WRITE_ONCE(catalog_functions[ID_SPECIMEN], NULL);

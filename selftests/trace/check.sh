@@ -45,6 +45,7 @@ test_not_root()
 test_no_ftrace_no_btf_and_no_headers()
 {
 	grep -E ' (register_kprobe|text_mutex)$' /proc/kallsyms > symbols
+	unload_xtrace
 	assert_status 1 check_after 'mount --bind symbols /proc/kallsyms
 		mount -t tmpfs none /sys/kernel/btf; mount -t tmpfs none /lib/modules'
 	assert_missing ftrace CONFIG_FUNCTION_TRACER

@@ -19,16 +19,18 @@ open_time()
 	echo "$median"
 }
 
+# deviation NAME ALONE WITH-CALLEES
+deviation()
+{
+	figure compensation "$1" "100 * sqrt(($3 / $2 - 1) ^ 2)"
+	figure open-time "$1, alone" "$2"
+	figure open-time "$1, with callees" "$3"
+}
+
 # compare NAME FUNCTIONS OPTION...
 compare()
 {
-	local alone crowded
-
-	alone=$(open_time -f do_sys_openat2 "${@:3}")
-	crowded=$(open_time -f "$2" "${@:3}")
-	figure compensation "$1" "100 * sqrt(($crowded / $alone - 1) ^ 2)"
-	figure open-time "$1, alone" "$alone"
-	figure open-time "$1, with callees" "$crowded"
+	deviation "$1" "$(open_time -f do_sys_openat2 "${@:3}")" "$(open_time -f "$2" "${@:3}")"
 }
 
 wanted xtrace || return 0
@@ -42,8 +44,10 @@ called=$(< "$scratch/called")
 compare 'xtrace --args' "$called" --args
 compare 'xtrace --clock mono' "$called" --clock mono
 
+# What the other recording costs can be taken out only of the functions that both have.
+alone=$(open_time -f do_sys_openat2)
 ./xtracectl start -f "$called" > /dev/null
-compare 'xtrace beside a recording' "$called"
+deviation 'xtrace beside a recording' "$alone" "$(open_time -f "$called")"
 ./xtracectl stop
 rmmod xtrace
 

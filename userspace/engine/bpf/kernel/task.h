@@ -29,7 +29,10 @@ struct {
  */
 static __always_inline __u32 task_key(struct task_struct *task)
 {
-	return (__u32)(((__u64)task->stack - state.key_origin) >> 14) ^ 1U << 31 ?: 1;
+	/* Read directly, it would be a pointer to the verifier, which allows no arithmetic on it. */
+	__u64 stack = (__u64)BPF_CORE_READ(task, stack);
+
+	return (__u32)((stack - state.key_origin) >> 14) ^ 1U << 31 ?: 1;
 }
 
 static __always_inline __u64 *followed_word(__u32 process)
