@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2119 # tell_of_two_reads needs no more steps
 # SPDX-License-Identifier: GPL-2.0
 #
 # No verb loses a file that was there before it, or writes where it was not told to.

@@ -109,10 +109,10 @@ test_the_tree_keeps_the_heaviest_paths_and_exact_sums()
 		print "enter late"; print "call 1000000000 heavy"; print "exit"
 	}' | story xtrace.data
 	xtracectl report --tree > tree
-	assert_between "$(wc -l < tree)" 100 410
+	assert_between "$(wc -l < tree)" 400 810
 	assert_grep ' 1.00 s +1 +heavy$' tree
-	xtracectl report --tree --json --paths 50 > tree.json
-	assert_json tree.json '[.. | .self_ns? // 0] | add == 1e9 + 600 * 600 * 599'
+	assert_eq "$(xtracectl report --tree --csv | awk -F, '{ sum += $7 } END { printf "%d", sum }')" \
+		$((10 ** 9 + 600 * 600 * 599))
 }
 
 test_the_histogram()

@@ -87,6 +87,7 @@ slow_all_that_needs_the_module_is_refused()
 	is_refused 'at most 256' record -f vfs_read -m 1G
 	assert_status 1 xtracectl start --engine bpf -f vfs_read
 	assert_grep 'BPF cannot.*modprobe xtrace' stderr
+	unload_subject late-comer
 	assert_status 1 xtracectl record -f 'late_comer:*' -- true
 	assert_grep 'late_comer is not loaded' stderr
 	assert_nothing_patched

@@ -69,7 +69,7 @@ slow_it_agrees_with_record_in_containers()
 	load_xtrace
 	agrees 0 unshare --pid --fork --mount-proc
 	agrees 1 unshare --user --map-root-user
-	agrees 1 unshare --net
+	agrees 0 unshare --net
 	agrees 1 "${hide[@]}" /dev
 	unload_xtrace
 	agrees 0 unshare --net
@@ -81,6 +81,7 @@ test_btf_that_cannot_be_parsed_is_not_called_missing()
 {
 	head -c 1000 /sys/kernel/btf/vmlinux > short
 	assert_status 1 unshare --mount sh -ec 'mount --bind short /sys/kernel/btf/vmlinux
+		mount -t tmpfs none /lib/modules
 		exec xtracectl record --engine bpf -f vfs_read -- true'
 	assert_grep 'libbpf .* cannot read' stderr
 }

@@ -56,5 +56,5 @@ test_buffers_fit_or_the_error_names_the_option()
 	assert_grep ' -m' stderr
 	record -f subject_leaf -- drive subject 'leaf 100'
 	assert_counts xtrace.data subject_leaf=100
-	assert_grep '^oom_kill 0$' /proc/vmstat
+	assert_no_grep 'invoked oom-killer' <(dmesg)
 }

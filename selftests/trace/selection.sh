@@ -47,6 +47,10 @@ test_what_is_no_module_is_not_waited_for()
 	assert_grep 'is a tracepoint.*type tcp_retransmit_skb' stderr
 	assert_status 0 xtracectl enable 'xfs.ko:*'
 	assert_grep 'xfs is not loaded; waiting' stderr
+	unload_subject causes
+	defer rm -r "/lib/modules/$(uname -r)/extra"
+	install -D -t "/lib/modules/$(uname -r)/extra" "$modules/subjects/causes.ko"
+	assert_status 0 xtracectl enable 'causes:*'
 }
 
 test_a_set_means_the_same_before_and_after_its_module_loads()

@@ -200,6 +200,11 @@ TEST(as_other_tools_write_them)
 	EXPECT_STREQ("dm_read", choose("dm-mod.ko:*read"));
 	EXPECT_STREQ("dm_submit_bio dm_read", choose("*:mod:dm_mod"));
 	EXPECT_STREQ("vfs_write", choose("vfs_write+0x1a/0x3c0"));
+	EXPECT_STREQ("dm_read", choose("[  305.033341]  ? dm_read+0xf8/0x450 [dm_mod]"));
+	EXPECT_STREQ("vfs_write", choose("RIP: 0010:vfs_write+0x1a/0x3c0"));
+	EXPECT_REFUSAL(choose("^vfs_.*$"), "not regular expressions");
+	EXPECT_REFUSAL(choose("vfs_read|vfs_write"), "put commas between");
+	EXPECT_REFUSAL(choose("!vfs_read"), "give them to -x");
 	EXPECT_STREQ("vfs_read", choose("kprobe:vfs_read"));
 	EXPECT_REFUSAL(choose("tracepoint:tcp:tcp_probe"), "is a tracepoint");
 	EXPECT_REFUSAL(choose("/lib/libc.so.6:malloc"), "is a program's function");

@@ -141,7 +141,8 @@ static void take_cost(struct calls *calls, const struct event *event)
 	owe(calls, task, event->record->value & XTRACE_COST_MAX);
 	stream_take(&calls->stream, &next);
 	calls->now = next.time;
-	take_call(calls, &next);
+	if (next.record)
+		take_call(calls, &next);
 	owe(calls, task, event->record->value >> XTRACE_COST_SHIFT);
 }
 

@@ -59,9 +59,9 @@ static void refuse_repetition(const struct option *all, int value)
 	const char *argument = optarg ?: "";
 	size_t i = 0;
 
-	while (all[i].val != value)
+	while (all[i].name && all[i].val != value)
 		i++;
-	if (given[i] && strcmp(given[i], argument) != 0 && !may_repeat(all[i].name))
+	if (all[i].name && given[i] && strcmp(given[i], argument) != 0 && !may_repeat(all[i].name))
 		die_usage("--%s takes one argument, and is given both '%s' and '%s'", all[i].name,
 			  given[i], argument);
 	given[i] = argument;

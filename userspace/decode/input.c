@@ -75,7 +75,8 @@ struct source *input_open(const char *path, const char *instr_map)
 	}
 	if (xray_log_recognises(fd))
 		return xray_log_open(fd, path, instr_map);
-	complain("%s is neither a recording of xtrace's nor an XRay log", path);
+	complain("%s is neither a recording of xtrace's nor an XRay log%s", path,
+		 compression_suffix(path) ? "; decompress it, or pipe it into -i -" : "");
 	close(fd);
 	return NULL;
 }

@@ -2,6 +2,7 @@
 #include "symbols/modules.h"
 
 #include <elf.h>
+#include <glob.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
@@ -50,6 +51,26 @@ static void read_index(struct installed_modules *modules, const char *release, b
 	fclose(file);
 }
 
+/* "make modules_install" puts a module here, and may not have run depmod. */
+static void add_unindexed(struct installed_modules *modules, const char *release)
+{
+	char *pattern = xasprintf("/lib/modules/%s/{,extra/,updates/,updates/*/}*.ko*", release);
+	glob_t found;
+
+	if (!glob(pattern, GLOB_BRACE, NULL, &found)) {
+		for (size_t i = 0; i < found.gl_pathc; i++) {
+			char *name = module_of_file(basename(found.gl_pathv[i]));
+
+			if (name)
+				*ARRAY_APPEND(modules->items, modules->count) =
+					(struct installed_module){ name,
+								   xstrdup(found.gl_pathv[i]) };
+		}
+		globfree(&found);
+	}
+	free(pattern);
+}
+
 const struct installed_modules *modules_installed(const char *release)
 {
 	static struct installed_modules modules;
@@ -60,6 +81,7 @@ const struct installed_modules *modules_installed(const char *release)
 		uname(&running);
 		read_index(&modules, release ?: running.release, false);
 		read_index(&modules, release ?: running.release, true);
+		add_unindexed(&modules, release ?: running.release);
 		known = true;
 	}
 	return &modules;

@@ -10,6 +10,7 @@
 #include "symbols/modules.h"
 
 #define BLANKS " \t"
+#define KERNEL_CS "0010:"
 
 /* What bpftrace and perf put before a kernel function, and before other things. */
 static const char *const function_probes[] = { "kprobe",   "kretprobe", "k",	 "kr", "kfunc",
@@ -148,13 +149,23 @@ static char *cut_module_in_brackets(char *text)
 	return bracket;
 }
 
-/* "? name+0x1a/0x3c0" from an oops, "name()" from prose, "name@0x1a2b30" from report. */
+/* In a line of an oops, the name comes after a time, an address, a "?" or "RIP: 0010:". */
+static char *skip_to_frame(char *line)
+{
+	char *offset = strstr(line, "+0x"), *name = offset;
+
+	if (!offset || !strstr(offset, "/0x"))
+		return line;
+	while (name > line && !strchr(BLANKS, name[-1]))
+		name--;
+	return strncmp(name, KERNEL_CS, strlen(KERNEL_CS)) ? name : name + strlen(KERNEL_CS);
+}
+
+/* "name+0x1a/0x3c0" from an oops, "name()" from prose, "name@0x1a2b30" from report. */
 static char *strip_decoration(struct pattern *pattern, char *name)
 {
 	char *suffix, *end;
 
-	if (!strncmp(name, "? ", 2))
-		name += 2;
 	suffix = strstr(name, "+0x") ?: strstr(name, "()");
 	if (suffix && !suffix[strspn(suffix, "()+/0123456789abcdefx")])
 		*suffix = '\0';
@@ -193,6 +204,7 @@ char *pattern_respell(struct pattern *pattern, const char *text)
 	char *copy = xstrdup(text), *name = copy, *rest, *error = refuse_other_probes(text);
 	const char *module = cut_module_in_brackets(copy) ?: pattern->module;
 
+	name = skip_to_frame(name);
 	if (begins_with_probe(name, function_probes))
 		name = cut_at_colon(name);
 	rest = cut_at_colon(name);

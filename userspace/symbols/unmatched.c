@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/nearest.h"
 #include "symbols/modules.h"
+#include "symbols/spelling.h"
 
 #define TRACEPOINTS "/sys/kernel/tracing/events"
 
@@ -96,6 +97,18 @@ static void complain_of_module(const struct catalog *catalog, unsigned int flags
 		 flags & SELECT_LATER_MODULES ? " (--wait waits for it all the same)" : "");
 }
 
+/* What a pattern that matches nothing was probably meant as, in another tool's syntax. */
+static const char *misreading(const char *glob)
+{
+	if (*glob == '!')
+		return "to leave functions out, give them to -x";
+	if (strstr(glob, "%return"))
+		return "a function's returns are recorded with its calls, so leave out %return";
+	if (*find_outside_groups(glob, "^$+()") || strstr(glob, ".*"))
+		return "patterns are globs, such as 'vfs_*,ext4_{read,write}*', and not regular expressions";
+	return *find_outside_groups(glob, "|;") ? "put commas between patterns" : NULL;
+}
+
 static void complain_of_function(struct catalog *catalog, bool recorded,
 				 const struct pattern *pattern)
 {
@@ -135,6 +148,9 @@ void complain_of_no_match(struct catalog *catalog, unsigned int flags,
 	if (pattern->by_source)
 		complain("%sno function with debug information is from '%s'", pattern->origin,
 			 pattern->glob);
+	else if (misreading(pattern->glob))
+		complain("%sno function matches '%s'; %s", pattern->origin, pattern->glob,
+			 misreading(pattern->glob));
 	else if (!recorded && lacks_module && is_glob(pattern->glob) &&
 		 kernel_has_module(pattern, true))
 		complain(
