@@ -204,14 +204,18 @@ test_a_sleep_is_split_only_where_its_waking_is_known()
 	assert_eq "$(calls 'select(.name == "read") | .incomplete')" lost
 }
 
+# Some limit is met by each kind of allocation, those of libraries among them.
 test_memory_that_runs_out_is_said()
 {
-	local limit statuses=
+	local limit
 
-	{ echo 'task 7 cat' && seq -f 'call 1 f%g' 60000; } | story xtrace.data
-	for limit in $(seq 24 4 100); do
-		prlimit --as=$((limit << 20)) xtracectl report --tree --json > /dev/null 2> stderr ||
-			{ statuses+=" $?" && assert_grep 'out of memory' stderr; }
+	awk 'BEGIN {
+		print "task 7 cat"
+		for (i = 0; i < 160000; i++)
+			print "enter outer" i % 400 "\ncall 1 inner" int(i / 400) "\nexit"
+	}' | story xtrace.data
+	for limit in {4000..16000..200}; do
+		assert_status 1 prlimit --data=$((limit << 10)) xtracectl report --tree
+		assert_grep 'out of memory' stderr
 	done
-	[[ $statuses =~ ^(\ 1)+$ ]] || fail "statuses:$statuses"
 }

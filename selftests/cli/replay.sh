@@ -89,7 +89,7 @@ test_a_reader_that_goes_away_is_no_error()
 
 test_pauses_of_several_tasks_are_in_the_order_of_time()
 {
-	tell 'enter read' 'sleep 1000 7 waker' 'queue 15000' exit \
+	tell 'enter read' 'delay 15000' 'sleep 1000 7 waker' exit \
 		'cpu 1' 'at 0' 'task 8 dog' 'enter bark' 'run 2000' 'irq 11' 'run 10' iret 'run 4000' 'call 5 f' exit
 	xtracectl-sanitized replay | awk 'NR > 1 { print $1 }' > times.txt
 	assert_between "$(wc -l < times.txt)" 7 10

@@ -13,6 +13,7 @@
  *   argument CODE [PATH]     of the call just entered
  *   declare TYPE NAME        TYPE NAME(int code, const char *path); see result_types
  *   sleep NS [TID WAKER]     until that task wakes this one
+ *   delay NS                 from now on, a task that is woken waits so long for its CPU
  *   woken NS WAIT-NS         sleep, and wait for a CPU; only a WOKEN record tells which
  *   die                      the task exits
  *   queue NS                 be preempted
@@ -42,6 +43,7 @@ struct story {
 	struct synthetic *s;
 	uint64_t now;
 	uint64_t end;
+	uint64_t delay;
 	uint32_t tid;
 	char task[16];
 };
@@ -97,6 +99,7 @@ static void be_away(struct story *story, unsigned int how, char *rest)
 		synthetic_task(story->s, story->now, waker, rest);
 		synthetic_wake(story->s, story->now, story->tid, XTRACE_WAKE_BY_TASK);
 		synthetic_leave(story->s, story->now, XTRACE_LEAVE_SLEEPING);
+		story->now += story->delay;
 	}
 	synthetic_task(story->s, story->now, story->tid, story->task);
 }
@@ -201,6 +204,8 @@ static bool step_out_of_the_ordinary(struct story *story, const char *verb, char
 				before | take_number(&rest) << XTRACE_COST_SHIFT, NULL, 0);
 	} else if (!strcmp(verb, "woken")) {
 		be_woken_unseen(story, rest);
+	} else if (!strcmp(verb, "delay")) {
+		story->delay = take_number(&rest);
 	} else if (!strcmp(verb, "die")) {
 		synthetic_leave(s, story->now, XTRACE_LEAVE_DEAD);
 	} else if (!strcmp(verb, "flush")) {

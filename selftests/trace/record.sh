@@ -166,7 +166,7 @@ slow_wrong_options_are_named_and_change_nothing()
 	load_xtrace
 	refused 1 'no functions are enabled' record "${run[@]}"
 	refused 2 '-m takes 64K to 2G' record -f vfs_read -m 3G "${run[@]}"
-	refused 2 'time with its unit' record -f vfs_read --duration 5 "${run[@]}"
+	refused 2 'time with its unit' record -f vfs_read --duration 5x "${run[@]}"
 	refused 2 "'vfs_write' is neither" record -f vfs_read vfs_write "${run[@]}"
 	refused 2 'in quotes' record --trigger vfs_read "${run[@]}"
 	refused 2 'not an errno' record --trigger vfs_read=EWHAT "${run[@]}"
