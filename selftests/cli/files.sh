@@ -21,6 +21,20 @@ test_an_export_replaces_no_recording()
 	cmp kept other.data
 }
 
+test_an_export_replaces_no_xray_log_and_its_map_no_recording()
+{
+	tell_of_two_reads
+	cp xtrace.data other.map
+	assert_status 1 xtracectl-sanitized export --to xray -o other
+	cmp xtrace.data other.map
+	xtracectl-sanitized export --to xray -o log
+	xtracectl-sanitized export --to xray -o log
+	cat log log.map > kept
+	assert_status 1 xtracectl-sanitized export --to folded -o log
+	assert_status 1 xtracectl-sanitized export -i log --instr-map log.map --to folded -o log.map
+	cat log log.map | cmp - kept
+}
+
 has_temporary_file()
 {
 	compgen -G '.xtracectl-*' > /dev/null
@@ -36,6 +50,7 @@ test_an_export_that_is_interrupted_or_fails_leaves_the_earlier_file()
 	assert_status 143 wait $!
 	assert_status 1 prlimit --fsize=4096 xtracectl export -o earlier.json
 	assert_grep 'File too large' stderr
+	assert_status 1 xtracectl export -p 99999 -o earlier.json
 	assert_eq "$(< earlier.json)" precious
 	assert_status 1 has_temporary_file
 }

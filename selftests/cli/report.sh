@@ -99,7 +99,7 @@ test_the_tree()
 test_the_tree_keeps_the_heaviest_paths_and_exact_sums()
 {
 	awk 'BEGIN {
-		print "task 7 cat"
+		print "task 7 cat"; print "call 1 light"
 		for (i = 0; i < 600; i++) {
 			print "enter outer" i
 			for (j = 0; j < 600; j++)
@@ -112,7 +112,7 @@ test_the_tree_keeps_the_heaviest_paths_and_exact_sums()
 	assert_between "$(wc -l < tree)" 400 810
 	assert_grep ' 1.00 s +1 +heavy$' tree
 	assert_eq "$(xtracectl report --tree --csv | awk -F, '{ sum += $7 } END { printf "%d", sum }')" \
-		$((10 ** 9 + 600 * 600 * 599))
+		$((10 ** 9 + 1 + 600 * 600 * 599))
 }
 
 test_the_histogram()

@@ -33,6 +33,8 @@ test_a_failure_loses_no_earlier_recording()
 	assert_status 1 prlimit --fsize=4096 xtracectl record -f subject_leaf -- drive subject 'leaf 100000'
 	assert_eq "$(cat xtrace.data xtrace.data.old | xargs)" 'earlier earliest'
 	assert_grep 'xtrace.data.partial' stderr
+	assert_status 1 prlimit --fsize=4096 xtracectl record -f subject_leaf -- drive subject 'leaf 100000'
+	assert_eq "$(echo xtrace.data.p*)" 'xtrace.data.partial xtrace.data.partial.2'
 }
 
 test_options_as_people_type_them()

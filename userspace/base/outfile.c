@@ -65,7 +65,7 @@ bool outfile_is_special(const char *path)
 		return false;
 	if (!S_ISLNK(name.st_mode) && S_ISFIFO(file.st_mode) && !is_trusted(file.st_uid))
 		die("%s is another user's pipe, so they would read what is written", path);
-	return !S_ISLNK(name.st_mode) || is_trusted(name.st_uid);
+	return !(S_ISLNK(name.st_mode) || S_ISSOCK(name.st_mode)) || is_trusted(name.st_uid);
 }
 
 void outfile_check(const char *path)
@@ -82,10 +82,21 @@ void outfile_check(const char *path)
 	free(copy);
 }
 
+/* The name may have been given to a link since it was found to be special. */
+static int open_special(const char *path)
+{
+	struct stat name;
+	bool follows = names_a_descriptor(path) ||
+		       (!lstat(path, &name) && S_ISLNK(name.st_mode) && is_trusted(name.st_uid));
+
+	return open(path, O_WRONLY | O_CLOEXEC | (follows ? O_TRUNC : O_NOFOLLOW));
+}
+
 int outfile_create_now(const char *path)
 {
 	bool special = outfile_is_special(path);
-	int fd = open(path, O_WRONLY | O_CLOEXEC | (special ? O_TRUNC : O_CREAT | O_EXCL), 0600);
+	int fd = special ? open_special(path) :
+			   open(path, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0600);
 
 	if (fd < 0)
 		die("cannot create %s: %m", path);

@@ -147,7 +147,8 @@ static void prune_below(struct tree *tree, struct tree_node *parent, uint64_t le
 		bool is_light = split_sum(&node->total) < least;
 
 		prune_below(tree, node, least);
-		if (!is_light || node->child || node->nr_open) {
+		/* A root has no caller that could take its time. */
+		if (!is_light || node->child || node->nr_open || !parent->parent) {
 			link = &node->sibling;
 			continue;
 		}

@@ -89,6 +89,18 @@ static bool wants_gzip(const struct format *format, const char *path)
 	return suffix && !format->gzipped;
 }
 
+static void check_destination(const struct format *format, const char *path,
+			      const struct reading *reading)
+{
+	char *map = xasprintf("%s.map", path);
+
+	outfile_check(path);
+	destination_check(path, reading->path, reading->instr_map, format->takes_ids);
+	if (format->takes_ids)
+		destination_check(map, reading->path, reading->instr_map, false);
+	free(map);
+}
+
 static int run(int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -104,7 +116,7 @@ static int run(int argc, char **argv)
 	const char *name = NULL, *limit = NULL;
 	const struct format *format;
 	struct reading reading = SUMMING_READING;
-	int option;
+	int option, status;
 	bool gzip;
 
 	while ((option = next_option(argc, argv, options)) != -1) {
@@ -141,14 +153,17 @@ static int run(int argc, char **argv)
 
 	reading_open(&reading);
 	if (job.path)
-		destination_check(job.path, reading.path);
+		check_destination(format, job.path, &reading);
 	job.source = reading.source;
 	job.options = &reading.options;
 	job.out = job.path ? destination_open(job.path, gzip) : stdout;
 	format->write(&job);
 	if (job.path)
 		destination_close(job.out, job.path);
-	return reading_close(&reading);
+	status = reading_close(&reading);
+	if (status != STATUS_FAILED)
+		outfile_commit();
+	return status;
 }
 
 VERB(export, .group = VERB_READ, .summary = "write a recording for another tool, or as a web page",

@@ -225,6 +225,7 @@ static void open_input(struct reading *reading, size_t index)
 	const char *instr_map = nr_instr_maps ? instr_maps[MIN(index, nr_instr_maps - 1)] : NULL;
 
 	reading->path = reading->path ?: DEFAULT_INPUT;
+	reading->instr_map = instr_map;
 	reading->source = input_open(reading->path, instr_map);
 	if (!reading->source)
 		exit(STATUS_FAILED);

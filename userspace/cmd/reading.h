@@ -66,6 +66,7 @@ enum {
 struct reading {
 	const char *path; /* NULL for the default */
 	struct calls_options options;
+	const char *instr_map;
 	bool asked_to_compensate;
 	bool with_source; /* --source: show each function's file and line */
 

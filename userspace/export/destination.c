@@ -9,6 +9,7 @@
 
 #include "base/message.h"
 #include "base/outfile.h"
+#include "decode/xray/log.h"
 #include "file/reader.h"
 
 static bool is_input(const struct stat *file, const char *input)
@@ -20,26 +21,29 @@ static bool is_input(const struct stat *file, const char *input)
 	return status.st_dev == file->st_dev && status.st_ino == file->st_ino;
 }
 
-static bool is_recording(const char *path)
+static bool is_recording(const char *path, bool replaces_logs)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	bool recognised = fd >= 0 && reader_recognises(fd);
+	bool recognised = fd >= 0 &&
+			  (reader_recognises(fd) || (!replaces_logs && xray_log_recognises(fd)));
 
 	if (fd >= 0)
 		close(fd);
 	return recognised;
 }
 
-void destination_check(const char *path, const char *input)
+void destination_check(const char *path, const char *input, const char *instr_map,
+		       bool replaces_logs)
 {
 	struct stat status;
 
-	outfile_check(path);
 	if (stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size)
 		return;
 	if (is_input(&status, input))
 		die("%s is the recording itself; give -o another name", path);
-	if (is_recording(path))
+	if (instr_map && is_input(&status, instr_map))
+		die("%s is the map that is being read; give -o another name", path);
+	if (is_recording(path, replaces_logs))
 		die("%s is a recording, which the export would replace; give -o another name",
 		    path);
 }
@@ -70,5 +74,4 @@ void destination_close(FILE *out, const char *path)
 {
 	if (ferror(out) || fclose(out))
 		die("cannot write %s: %m", path);
-	outfile_commit();
 }

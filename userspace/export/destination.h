@@ -5,10 +5,14 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* Ends the program if an export to @path could not be written, or would cost a recording. */
-void destination_check(const char *path, const char *input);
+/*
+ * Ends the program if writing @path would cost a recording or an input. An XRay log counts
+ * as a recording, unless the export @replaces_logs, being one itself.
+ */
+void destination_check(const char *path, const char *input, const char *instr_map,
+		       bool replaces_logs);
 
-/* The earlier file stays until destination_close(). Both end the program if they fail. */
+/* The earlier file stays until outfile_commit(). Both end the program if they fail. */
 FILE *destination_open(const char *path, bool gzip);
 void destination_close(FILE *out, const char *path);
 

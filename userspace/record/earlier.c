@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "file/reader.h"
 
-static char *current, *old, *older, *partial;
+static char *current, *old, *older;
 static bool moved, moved_old;
 
 static bool is_cut_short(const char *path)
@@ -32,12 +32,26 @@ static bool move(const char *from, const char *to)
 	return false;
 }
 
+/* It may be all that there is of a crash, so it replaces no other. */
+static void keep_partial(const char *what)
+{
+	char *partial = xasprintf("%s.partial", current);
+
+	for (int i = 2; !faccessat(AT_FDCWD, partial, F_OK, AT_SYMLINK_NOFOLLOW); i++) {
+		free(partial);
+		partial = xasprintf("%s.partial.%d", current, i);
+	}
+	if (!rename(current, partial))
+		note("%s is kept as %s", what, partial);
+	free(partial);
+}
+
 static void put_back(void)
 {
-	if (moved && !rename(current, partial))
-		note("what was written is in %s, and %s is the earlier file", partial, current);
-	if (moved)
+	if (moved) {
+		keep_partial("the earlier file has its name back, and what was written");
 		rename(old, current);
+	}
 	if (moved_old)
 		rename(older, old);
 }
@@ -47,13 +61,12 @@ void earlier_move_aside(const char *path)
 	current = xstrdup(path);
 	old = xasprintf("%s.old", path);
 	older = xasprintf("%s.older", path);
-	partial = xasprintf("%s.partial", path);
 	if (faccessat(AT_FDCWD, path, F_OK, AT_SYMLINK_NOFOLLOW))
 		return;
 
 	/* Its recorder was killed, and had moved a whole one aside. */
 	if (is_cut_short(path) && !access(old, F_OK)) {
-		move(path, partial);
+		keep_partial("the earlier file, which is cut short,");
 		return;
 	}
 	atexit(put_back);

@@ -87,6 +87,7 @@ void session_attach(struct session *session, const struct record_options *option
 {
 	session->options = options;
 	session->ending = ending_new();
+	interrupt_catch();
 	session->engine = kmod_attach(id);
 	begin_recording(session);
 }
