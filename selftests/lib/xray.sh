@@ -39,7 +39,7 @@ assert_exports_agree()
 {
 	local format log
 
-	xtracectl report -i "$1" --json "${@:3}" > report.json
+	xtracectl report -i "$1" --json --no-compensate "${@:3}" > report.json
 	for format in xray xray-yaml; do
 		log=export.$format
 		xtracectl export -i "$1" --to $format -o $log "${@:3}"
