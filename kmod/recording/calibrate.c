@@ -202,7 +202,7 @@ static void measure_mono(struct recording *recording, struct costs *costs)
 /* With @recording's other costs in place. */
 static s32 time_pricing(struct recording *recording)
 {
-	u64 least = U64_MAX, start;
+	u64 least = U64_MAX, bare = U64_MAX, start;
 	struct cost sum = {};
 	unsigned int round, i;
 
@@ -213,8 +213,9 @@ static s32 time_pricing(struct recording *recording)
 			barrier_data(&sum);
 		}
 		least = min(least, recording_now(recording) - start);
+		bare = min(bare, time_calls(recording, barrier));
 	}
-	return picoseconds_a_call(recording, least) / 1000;
+	return picoseconds_a_call(recording, least - min(least, bare)) / 1000;
 }
 
 /* Under cpus_read_lock(), before any function is routed to @recording. */

@@ -66,6 +66,8 @@ test_a_set_means_the_same_before_and_after_its_module_loads()
 slow_all_of_ftraces_list()
 {
 	load_xtrace
+	# It has a site in noinstr text on purpose.
+	unload_subject xsubject
 	xtracectl list --csv --list $tracefs/available_filter_functions > listed
 	assert_between "$(wc -l < listed)" 30000 200000
 }
