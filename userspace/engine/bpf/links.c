@@ -188,6 +188,8 @@ int link_probes(struct link_pair *pair, const struct programs *programs,
 	const struct recording_bpf *skeleton = programs->skeleton;
 	size_t total = pools_returns ? addresses_to_fill_pool(count) : count;
 	unsigned long *addresses = xcalloc(total, sizeof(*addresses));
+	/* Unused, but Linux 6.18 oopses when the fdinfo of a link without them is read. */
+	__u64 *cookies = xcalloc(total, sizeof(*cookies));
 	int last = 0;
 
 	for (size_t i = 0; i < total; i++)
@@ -201,7 +203,8 @@ int link_probes(struct link_pair *pair, const struct programs *programs,
 		LIBBPF_OPTS(bpf_link_create_opts, options,
 			    .kprobe_multi = { .flags = is_exit ? BPF_F_KPROBE_MULTI_RETURN : 0,
 					      .cnt = total,
-					      .addrs = addresses });
+					      .addrs = addresses,
+					      .cookies = cookies });
 		int program = bpf_program__fd(is_exit ? skeleton->progs.multi_exit :
 							skeleton->progs.multi_entry);
 
@@ -209,5 +212,6 @@ int link_probes(struct link_pair *pair, const struct programs *programs,
 							   &options);
 	}
 	free(addresses);
+	free(cookies);
 	return keep_if_whole(pair, last);
 }
