@@ -32,6 +32,11 @@ test-full:
 	@scripts/deps $(TEST_LISTS) dist
 	@selftests/run --full
 
+test-soak:
+	@scripts/deps $(TEST_LISTS)
+	@TEST_LOADS=20 TEST_SOAK_SECONDS=1200 TEST_FUZZ_SECONDS=120 \
+		selftests/run --full full/cycles.sh full/soak.sh fuzz
+
 lint:
 	@scripts/deps build test
 	@selftests/run lint
@@ -39,5 +44,5 @@ lint:
 clean:
 	rm -rf build xtrace.ko xtracectl
 
-.PHONY: all deps demo test test-full lint clean no-headers FORCE
+.PHONY: all deps demo test test-full test-soak lint clean no-headers FORCE
 .DELETE_ON_ERROR:

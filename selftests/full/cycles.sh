@@ -6,7 +6,7 @@
 # timeout: 14400
 . "$root/selftests/lib/trace.sh"
 
-readonly loads=${TEST_LOADS:-20} cycles_a_load=10
+readonly loads=${TEST_LOADS:-1} cycles_a_load=10
 readonly selections=('vfs_*' 'tcp_*,ip_*' '*lock*' 'exits:*' '*sched*,*switch*' '*alloc*,*free*'
 		     '*nmi*,*irq*,*interrupt*' '*rcu*,preempt_count_*' '*fork*,*exit*,copy_*' '*timer*,*tick*')
 readonly options=('' --args '--clock mono' '--under vfs_write' '--trigger vfs_write>1ms'
@@ -47,7 +47,7 @@ one_load()
 	wait_until rmmod xtrace
 }
 
-test_200_enables_and_20_loads()
+test_enables_and_loads()
 {
 	local load
 

@@ -1,12 +1,12 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# A flight recorder, a recording and top, under load for 20 minutes, or TEST_SOAK_SECONDS.
+# A flight recorder, a recording and top, under load for TEST_SOAK_SECONDS.
 #
 # timeout: 3600
 . "$root/selftests/lib/trace.sh"
 
-readonly seconds=${TEST_SOAK_SECONDS:-1200} samples=40
+readonly seconds=${TEST_SOAK_SECONDS:-160} samples=40
 
 resident()
 {

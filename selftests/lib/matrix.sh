@@ -57,3 +57,8 @@ machine_options()
 	grep -qE "^$1(\s|$)" selftests/machines || die "selftests/machines has none called $1"
 	sed -nE "s/^$1\s+//p" selftests/machines
 }
+
+is_brief()
+{
+	[[ ,$(sed -nE 's/^brief\s+//p' selftests/matrix), == *,"$1",* ]]
+}

@@ -40,7 +40,7 @@ test_warnings_sparse_objtool_and_indirect_calls_on_6_12()
 }
 
 # Debian's sparse cannot parse the headers of 6.18 and later.
-test_warnings_objtool_and_indirect_calls_on_7_3()
+slow_warnings_objtool_and_indirect_calls_on_7_3()
 {
 	build_cleanly 7.3
 }

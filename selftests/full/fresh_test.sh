@@ -1,0 +1,26 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# `make test` as the only command on a minimal Debian, with an empty cache.
+#
+# timeout: 5400
+# alone: each test takes every CPU
+. "$root/selftests/lib/fresh.sh"
+
+check_tests()
+{
+	new_machine "$1"
+	type_in 'make test'
+	cp screen "$out/make-test-on-$1"
+	assert_grep '^[0-9]{3,} passed, 0 failed' screen
+}
+
+test_tests_on_debian_12()
+{
+	check_tests bookworm
+}
+
+test_tests_on_debian_13()
+{
+	check_tests trixie
+}
