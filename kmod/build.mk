@@ -6,7 +6,7 @@
 # $(call build-module,HEADERS,DIRECTORY) leaves DIRECTORY/xtrace.ko.
 define build-module
 	@mkdir -p $(2) && find $(2) -xtype l -delete
-	@cp -rsf $(addprefix $(CURDIR)/,Kbuild kmod probe uapi) $(2)
+	@cp -rsf $(addprefix $(CURDIR)/,Kbuild common kmod uapi) $(2)
 	@+$(MAKE) --no-print-directory -C $(1) M=$(abspath $(2)) $(KBUILD_OPTIONS) modules
 endef
 

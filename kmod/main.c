@@ -1,94 +1,88 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "compat/kernel.h"
-#include "arch/x86/stub.h"
+#include "arch/arch.h"
 #include "control/device.h"
 #include "control/netlink.h"
-#include "recording/hook.h"
-#include "recording/modules.h"
+#include "log/watch.h"
+#include "recording/buffers.h"
 #include "recording/oops.h"
-#include "recording/rule.h"
-#include "recording/selection.h"
-#include "recording/settle.h"
+#include "recording/recording.h"
 #include "recording/suspend.h"
 #include "recording/tracepoints.h"
-#include "recording/watch.h"
+#include "select/modules.h"
+#include "select/probe.h"
+#include "select/selection.h"
+#include "select/settle.h"
 #include "sled/catalog.h"
 #include "sled/patch.h"
 
 /* Once no request can come, and while modules are still being followed. */
 static void restore_everything(void)
 {
-	recordings_exit();
+	xtrace_recordings_exit();
 	mutex_lock(&xtrace_mutex);
-	selection_clear(GLOBAL);
+	xtrace_selection_clear(GLOBAL);
 	mutex_unlock(&xtrace_mutex);
-	patch_exit();
-	oops_exit();
-	tracepoints_exit();
+	xtrace_patch_exit();
+	xtrace_oops_exit();
+	xtrace_tracepoints_exit();
 }
 
 static int __init xtrace_load(void)
 {
 	int err;
 
-	rules_init();
-	watch_init();
+	xtrace_probes_init();
+	xtrace_watch_init();
 
-	err = symbols_resolve() ?: stubs_init() ?: lanes_init();
+	err = xtrace_symbols_resolve(xtrace_arch_symbols) ?: xtrace_arch_init();
 	if (err)
 		return err;
-	err = catalog_init();
+	err = xtrace_catalog_init();
 	if (err)
-		goto exit_lanes;
-	err = hooks_init();
+		goto exit_arch;
+	err = xtrace_buffers_init();
 	if (err)
 		goto exit_catalog;
-	err = buffers_init();
-	if (err)
-		goto exit_hooks;
-	err = modules_init();
+	err = xtrace_modules_init();
 	if (err)
 		goto exit_buffers;
-	err = family_init();
+	err = xtrace_family_init();
 	if (err)
 		goto exit_modules;
 	/* The last that can fail, because an open descriptor cannot be taken back. */
-	err = device_init();
+	err = xtrace_device_init();
 	if (err)
 		goto exit_family;
-	suspend_watch();
+	xtrace_suspend_init();
 	return 0;
 
 exit_family:
-	family_exit();
+	xtrace_family_exit();
 	restore_everything();
 exit_modules:
-	modules_exit();
-	settle_exit();
+	xtrace_modules_exit();
+	xtrace_settle_exit();
 exit_buffers:
-	buffers_exit();
-exit_hooks:
-	hooks_exit();
+	xtrace_buffers_exit();
 exit_catalog:
-	catalog_exit();
-exit_lanes:
-	lanes_exit();
+	xtrace_catalog_exit();
+exit_arch:
+	xtrace_arch_exit();
 	return err;
 }
 
 /* There is no recording: each holds the module. */
 static void __exit xtrace_unload(void)
 {
-	suspend_unwatch();
-	device_exit();
-	family_exit();
+	xtrace_suspend_exit();
+	xtrace_device_exit();
+	xtrace_family_exit();
 	restore_everything();
-	modules_exit();
-	settle_exit();
-	buffers_exit();
-	hooks_exit();
-	catalog_exit();
-	lanes_exit();
+	xtrace_modules_exit();
+	xtrace_settle_exit();
+	xtrace_buffers_exit();
+	xtrace_catalog_exit();
+	xtrace_arch_exit();
 }
 
 module_init(xtrace_load);

@@ -32,10 +32,10 @@ write_sources()
 	esac
 }
 
-# open_suite SUITE: the functions below then read it. One process at a time has its lists.
+# open_suite SUITE [ARCHITECTURE]: the functions below then read it. One process at a time has its lists.
 open_suite()
 {
-	local state=${cache:?}/apt/$1
+	local state=${cache:?}/apt/$1${2:+-$2}
 
 	mkdir -p "$state"/{lists/partial,empty}
 	exec 8> "$state/lock"
@@ -47,6 +47,7 @@ open_suite()
 		     -o "Dir::State=$state" -o "Dir::State::Status=$state/status" -o "Dir::Cache=$state"
 		     -o Dir::Cache::pkgcache=pkgcache.bin -o Acquire::Languages=none -o Acquire::Retries=3
 		     -o APT::Default-Release= -o "APT::Sandbox::User=$(id -un)")
+	[[ -z ${2:-} ]] || apt_options+=(-o "APT::Architecture=$2" -o "APT::Architectures=$2")
 	archive_get --error-on=any update
 }
 

@@ -9,7 +9,7 @@ SANITIZE_CFLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanit
 KSELFTEST ?= $(shell scripts/fetch tools)/tools/testing/selftests
 TEST_CPPFLAGS = -Iselftests -isystem $(KSELFTEST)
 # The harness defines functions that it does not declare, with parameters that a test need not use.
-TEST_CFLAGS := -Wno-missing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers
+TEST_CFLAGS := -Wno-missing-prototypes -Wno-unused-parameter
 
 library_sources := $(filter-out %/main.c,$(TOOL_SOURCES)) $(wildcard selftests/lib/*.c)
 helpers := $(patsubst selftests/helpers/%.c,build/selftests/bin/%,$(wildcard selftests/helpers/*.c))
@@ -49,6 +49,17 @@ build/selftests/bin/%: build/tool/selftests/helpers/%.o build/tool/library.a
 	$(call link-test,$(CC))
 
 helpers: $(helpers)
+
+# xtracectl as a 32-bit program, in a tree of links of its own. The result is a script that runs it.
+build/xtracectl-32: FORCE
+	@mkdir -p build/32 && find build/32 -xtype l -delete
+	@cp -rsf $(addprefix $(CURDIR)/,Makefile common kmod scripts selftests uapi userspace) build/32
+	@+root=$$(scripts/fetch libraries-32)/root libraries=usr/lib/i386-linux-gnu && \
+	PKG_CONFIG_SYSROOT_DIR=$$root PKG_CONFIG_LIBDIR=$$root/$$libraries/pkgconfig:$$root/usr/share/pkgconfig \
+		$(MAKE) -s -C build/32 xtracectl CC="clang --target=i686-linux-gnu --sysroot=$$root" CFLAGS=-O0 && \
+	printf '#!/bin/sh\nexec %s --library-path %s %s "$$@"\n' "$$root/$$libraries/ld-linux.so.2" \
+		"$$root/$$libraries" $(CURDIR)/build/32/xtracectl > $@
+	@chmod +x $@
 
 # The subject modules for a kernel that scripts/fetch knows: build/6.12/subjects
 build/%/subjects: FORCE

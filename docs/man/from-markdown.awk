@@ -59,3 +59,27 @@ fenced || indented { print_literal($0); next }
 match($0, /^(-|[0-9]+\.) /) { in_item = 1; print (/^-/ ? "- " : ". ") inline(substr($0, RLENGTH + 1)); next }
 in_item { sub(/^ +/, ""); print "  " inline($0); next }
 { print_text("", inline($0)) }
+
+function escaped(text)
+{
+	gsub(/[\\*_]/, "\\\\&", text)
+	return text
+}
+
+# Many characters mean something at the start of a line, and a space is an error there.
+function print_text(indent, text)
+{
+	sub(/^ +/, "", text)
+	print indent (text ~ /^[-#;.|:[`\]]/ ? "\\" : "") text
+}
+
+function print_heading(level, text)
+{
+	printf "\n%s %s\n\n", level, text
+}
+
+function print_literal(text)
+{
+	gsub(/\\/, "&&", text)
+	print text
+}

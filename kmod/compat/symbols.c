@@ -6,76 +6,84 @@
 
 #include "compat/symbols.h"
 
-#define DEFINE_KERNEL_CALL(name) DEFINE_STATIC_CALL_NULL(xtrace_##name, name);
-KERNEL_FUNCTIONS(DEFINE_KERNEL_CALL)
+KERNEL_FUNCTIONS(DEFINE_FUNCTION)
+KERNEL_SYMBOLS(DEFINE_SYMBOL)
+KERNEL_OPTIONAL_SYMBOLS(DEFINE_SYMBOL)
 
-unsigned long kernel_symbols[NR_KERNEL_SYMBOLS] __ro_after_init;
-
-#define SYMBOL_NAME(name) __stringify(name),
-static const char *const names[] __initconst = {
-	KERNEL_FUNCTIONS(SYMBOL_NAME)
-	KERNEL_SYMBOLS(SYMBOL_NAME)
-	OPTIONAL_SYMBOLS(SYMBOL_NAME)
+static const struct private_symbol symbols[] __initconst = {
+	KERNEL_FUNCTIONS(REQUIRED_SYMBOL)
+	KERNEL_SYMBOLS(REQUIRED_SYMBOL)
+	KERNEL_OPTIONAL_SYMBOLS(OPTIONAL_SYMBOL)
+	{}
 };
 
-#define BIND_KERNEL_CALL(name)								\
-	__static_call_update(&STATIC_CALL_KEY(xtrace_##name),				\
-			     STATIC_CALL_TRAMP_ADDR(xtrace_##name),			\
-			     (void *)kernel_symbols[SYMBOL_##name]);
-
-static int __init match_symbol(KALLSYMS_CALLBACK(data, name, address))
+static int __init fill_in(const struct private_symbol *symbol, const char *name,
+			  unsigned long address)
 {
-	unsigned int i;
-
-	if (!name[0])
-		return 0;
-
-	for (i = 0; i < NR_KERNEL_SYMBOLS; i++) {
-		if (name[0] != names[i][0] || name[2] != names[i][2] || strcmp(name, names[i]))
+	for (; symbol->name; symbol++) {
+		if (name[0] != symbol->name[0] || name[2] != symbol->name[2] ||
+		    strcmp(name, symbol->name))
 			continue;
-		if (kernel_symbols[i]) {
+		if (*symbol->address) {
 			pr_err("this kernel has two symbols called %s\n", name);
 			return -ENOTUNIQ;
 		}
-		kernel_symbols[i] = address;
+		*symbol->address = address;
 	}
 	return 0;
+}
+
+static int __init match_symbol(KALLSYMS_CALLBACK(more, name, address))
+{
+	if (!name[0])
+		return 0;
+	return fill_in(symbols, name, address) ?: fill_in(more, name, address);
 }
 
 /* A kprobe that is never armed is the one exported way from a name to an address. */
 static int __init find_kallsyms(void)
 {
-	struct kprobe probe = {
+	struct kprobe kprobe = {
 		.symbol_name = "kallsyms_on_each_symbol",
 		.flags = KPROBE_FLAG_DISABLED,
 	};
-	int err = register_kprobe(&probe);
+	int err = register_kprobe(&kprobe);
 
 	if (err) {
-		pr_err("cannot find %s with a kprobe: %pe\n", probe.symbol_name, ERR_PTR(err));
+		pr_err("cannot find %s with a kprobe: %pe\n", kprobe.symbol_name, ERR_PTR(err));
 		return err;
 	}
 	__static_call_update(&STATIC_CALL_KEY(xtrace_kallsyms_on_each_symbol),
-			     STATIC_CALL_TRAMP_ADDR(xtrace_kallsyms_on_each_symbol), probe.addr);
-	unregister_kprobe(&probe);
+			     STATIC_CALL_TRAMP_ADDR(xtrace_kallsyms_on_each_symbol), kprobe.addr);
+	unregister_kprobe(&kprobe);
 	return 0;
 }
 
-int __init symbols_resolve(void)
+static int __init check_found(const struct private_symbol *symbol)
 {
-	unsigned int i;
-	int err;
-
-	err = find_kallsyms() ?: kernel_call(kallsyms_on_each_symbol)(match_symbol, NULL);
-	if (err)
-		return err;
-
-	for (i = 0; i < NR_REQUIRED_SYMBOLS; i++) {
-		if (!kernel_symbols[i]) {
-			pr_err("this kernel has no symbol called %s\n", names[i]);
+	for (; symbol->name; symbol++) {
+		if (!*symbol->address && !symbol->optional) {
+			pr_err("this kernel has no symbol called %s\n", symbol->name);
 			return -ENOENT;
 		}
 	}
-	KERNEL_FUNCTIONS(BIND_KERNEL_CALL)
+	return 0;
+}
+
+/* Finds the symbols of symbols.h, and those of @more, in one walk through kallsyms. */
+int __init xtrace_symbols_resolve(const struct private_symbol *more)
+{
+	int err = find_kallsyms();
+
+	if (err)
+		return err;
+	err = kernel_call(kallsyms_on_each_symbol)(match_symbol, (void *)more);
+	if (err)
+		return err;
+	err = check_found(symbols) ?: check_found(more);
+	if (err)
+		return err;
+
+	KERNEL_FUNCTIONS(BIND_FUNCTION)
 	return 0;
 }

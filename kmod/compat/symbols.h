@@ -2,32 +2,24 @@
 /*
  * The kernel's symbols that xtrace needs and that are not exported.
  *
- * Their functions must be called through kernel_call(), which is a direct call.
- * The kernel seals their ENDBR, so a call through a pointer faults under IBT.
+ * Their functions must be called through kernel_call(), which is a direct call. A kernel with
+ * branch target enforcement removes their landing pads, so a call through a pointer faults.
  */
 #ifndef XTRACE_COMPAT_SYMBOLS_H
 #define XTRACE_COMPAT_SYMBOLS_H
 
 #include <linux/ftrace.h>
-#include <linux/kallsyms.h>
 #include <linux/kprobes.h>
-#include <linux/rethook.h>
-#include <linux/sched/clock.h>
+#include <linux/percpu-rwsem.h>
 #include <linux/static_call.h>
 #include <linux/task_work.h>
 #include <linux/uaccess.h>
 #include <linux/workqueue.h>
 
-#include "compat/x86.h"
+#include "compat/kallsyms.h"
 
 /* Declared in kernel/trace, where a module cannot include it. */
 int ftrace_ops_test(struct ftrace_ops *ops, unsigned long ip, void *regs);
-
-#ifdef HAVE_RETHOOK_POOL
-#define RETHOOK_NODE_FUNCTIONS(X)
-#else
-#define RETHOOK_NODE_FUNCTIONS(X) X(rethook_add_node)
-#endif
 
 #define KERNEL_FUNCTIONS(X)		\
 	X(kallsyms_on_each_symbol)	\
@@ -36,16 +28,9 @@ int ftrace_ops_test(struct ftrace_ops *ops, unsigned long ip, void *regs);
 	X(ftrace_rec_iter_next)		\
 	X(ftrace_rec_iter_record)	\
 	X(get_kprobe)			\
-	X(rethook_alloc)		\
-	X(rethook_free)			\
-	X(rethook_try_get)		\
-	X(rethook_hook)			\
-	X(sched_clock_stable)		\
 	X(schedule_on_each_cpu)		\
 	X(strncpy_from_kernel_nofault)	\
-	X(task_work_add)		\
-	RETHOOK_NODE_FUNCTIONS(X)	\
-	ARCH_FUNCTIONS(X)
+	X(task_work_add)
 
 #define KERNEL_SYMBOLS(X)		\
 	X(_stext)			\
@@ -58,8 +43,6 @@ int ftrace_ops_test(struct ftrace_ops *ops, unsigned long ip, void *regs);
 	X(__cpuidle_text_end)		\
 	X(__kprobes_text_start)		\
 	X(__kprobes_text_end)		\
-	X(__start_static_call_sites)	\
-	X(__stop_static_call_sites)	\
 	X(text_mutex)			\
 	X(kprobe_mutex)			\
 	X(ftrace_caller)		\
@@ -73,40 +56,53 @@ int ftrace_ops_test(struct ftrace_ops *ops, unsigned long ip, void *regs);
 	X(panic)
 
 /* Their address is 0 where the kernel lacks them. */
-#define OPTIONAL_SYMBOLS(X)		\
+#define KERNEL_OPTIONAL_SYMBOLS(X)	\
 	X(__start_xray_instr_map)	\
 	X(__stop_xray_instr_map)	\
-	X(vpanic)			\
-	ARCH_OPTIONAL_SYMBOLS(X)
+	X(cpu_hotplug_lock)		\
+	X(vpanic)
 
-#define SYMBOL_INDEX(name) SYMBOL_##name,
-enum {
-	KERNEL_FUNCTIONS(SYMBOL_INDEX)
-	KERNEL_SYMBOLS(SYMBOL_INDEX)
-	NR_REQUIRED_SYMBOLS,
-	LAST_REQUIRED_SYMBOL = NR_REQUIRED_SYMBOLS - 1,
-	OPTIONAL_SYMBOLS(SYMBOL_INDEX)
-	NR_KERNEL_SYMBOLS
+/* A table of these ends with an empty one. */
+struct private_symbol {
+	const char *name;
+	unsigned long *address;
+	bool optional;
 };
 
-#define DECLARE_KERNEL_CALL(name) DECLARE_STATIC_CALL(xtrace_##name, name);
-KERNEL_FUNCTIONS(DECLARE_KERNEL_CALL)
+/*
+ * These are applied to the lists above, and to a port's own. @name may be a macro for another
+ * kernel's name: it is pasted as it is written, and expanded only to be looked up.
+ */
+#define DECLARE_SYMBOL(name)	extern unsigned long xtrace_address_of_##name;
+#define DEFINE_SYMBOL(name)	unsigned long xtrace_address_of_##name __ro_after_init;
+#define REQUIRED_SYMBOL(name)	{ __stringify(name), &xtrace_address_of_##name, false },
+#define OPTIONAL_SYMBOL(name)	{ __stringify(name), &xtrace_address_of_##name, true },
 
-extern unsigned long kernel_symbols[NR_KERNEL_SYMBOLS];
+#define DECLARE_FUNCTION(name)	DECLARE_STATIC_CALL(xtrace_##name, name);
+#define DEFINE_FUNCTION(name)						\
+	static unsigned long xtrace_address_of_##name __initdata;	\
+	DEFINE_STATIC_CALL_NULL(xtrace_##name, name);
+#define BIND_FUNCTION(name)						\
+	__static_call_update(&STATIC_CALL_KEY(xtrace_##name),		\
+			     STATIC_CALL_TRAMP_ADDR(xtrace_##name),	\
+			     (void *)xtrace_address_of_##name);
 
-/* A name is never expanded: it may be a macro in the kernel's headers. */
 #define kernel_call(name)	static_call(xtrace_##name)
-#define kernel_address(name)	kernel_symbols[SYMBOL_##name]
-#define kernel_object(name)	((void *)kernel_symbols[SYMBOL_##name])
+#define kernel_address(name)	xtrace_address_of_##name
+#define kernel_object(name)	((void *)xtrace_address_of_##name)
 
-/* The parameters of a callback of kallsyms_on_each_symbol(). */
-#ifdef HAVE_KALLSYMS_MODULE
-#define KALLSYMS_CALLBACK(data, name, address) \
-	void *data, const char *name, struct module *unused, unsigned long address
-#else
-#define KALLSYMS_CALLBACK(data, name, address) void *data, const char *name, unsigned long address
-#endif
+#define assert_kernel_lock(name) lockdep_assert_held((struct mutex *)xtrace_address_of_##name)
 
-int symbols_resolve(void);
+/* lockdep_assert_cpus_held() is not exported. */
+#define assert_cpus_locked()					\
+	lockdep_assert(!kernel_address(cpu_hotplug_lock) ||	\
+		       lockdep_is_held((struct percpu_rw_semaphore *)	\
+				       kernel_address(cpu_hotplug_lock)))
+
+KERNEL_FUNCTIONS(DECLARE_FUNCTION)
+KERNEL_SYMBOLS(DECLARE_SYMBOL)
+KERNEL_OPTIONAL_SYMBOLS(DECLARE_SYMBOL)
+
+int xtrace_symbols_resolve(const struct private_symbol *more);
 
 #endif

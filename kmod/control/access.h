@@ -4,7 +4,7 @@
 
 #include <linux/security.h>
 
-#include "compat/reason.h"
+#include "base/reason.h"
 
 /* @is_admin is whether the caller has CAP_SYS_ADMIN in the initial user namespace. */
 static inline int check_access(bool is_admin, struct xtrace_reason *why)

@@ -5,13 +5,12 @@
 
 #include <linux/skbuff.h>
 
-#include "recording/rule.h"
+#include "select/rule.h"
 
-/* Under catalog_mutex. */
-int describe_function(struct sk_buff *skb, const struct function *function, unsigned int selection);
-int describe_rule(struct sk_buff *skb, const struct rule *rule);
+int xtrace_describe_function(struct sk_buff *skb, const struct function *function,
+			     unsigned int selection);
+int xtrace_describe_rule(struct sk_buff *skb, const struct rule *rule);
 
-/* Under xtrace_mutex. */
-int describe_status(struct sk_buff *skb);
+int xtrace_describe_status(struct sk_buff *skb);
 
 #endif

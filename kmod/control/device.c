@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* /dev/xtrace, as <xtrace/device.h> describes it. */
+#include <linux/compat.h>
 #include <linux/miscdevice.h>
 #include <linux/poll.h>
+#include <linux/slab.h>
 
-#include "compat/kernel.h"
+#include "compat/mm.h"
 #include "control/access.h"
 #include "control/device.h"
+#include "recording/buffers.h"
+#include "recording/filter.h"
+#include "recording/trigger.h"
 #include "recording/watch.h"
 
 #define MMAP_CPU_SHIFT 36
@@ -17,7 +22,7 @@ struct handle {
 	struct xtrace_reason reason;
 };
 
-static struct recording *recording_of(struct handle *handle)
+static struct recording *handle_recording(struct handle *handle)
 {
 	/* Pairs with the cmpxchg in adopt(). */
 	return smp_load_acquire(&handle->recording);
@@ -32,7 +37,7 @@ static int adopt(struct handle *handle, struct recording *recording, struct xtra
 {
 	if (!cmpxchg(&handle->recording, NULL, recording))
 		return 0;
-	recording_put(recording);
+	xtrace_recording_put(recording);
 	return already_has_one(why);
 }
 
@@ -43,31 +48,33 @@ static int create(struct handle *handle, const void __user *argument, struct xtr
 
 	if (copy_from_user(&config, argument, sizeof(config)))
 		return refuse(why, -EFAULT, "the configuration cannot be read");
-	recording = recording_create(&config, why);
-	return PTR_ERR_OR_ZERO(recording) ?: adopt(handle, recording, why);
+	recording = xtrace_recording_create(&config, why);
+	if (IS_ERR(recording))
+		return PTR_ERR(recording);
+	return adopt(handle, recording, why);
 }
 
 static int attach(struct handle *handle, unsigned long id, struct xtrace_reason *why)
 {
-	struct recording *recording = id <= U32_MAX ? recording_get(id) : NULL;
+	struct recording *recording = id <= U32_MAX ? xtrace_recording_get(id) : NULL;
 
 	if (!recording)
 		return refuse(why, -ENOENT, "there is no recording %lu", id);
 	if (!READ_ONCE(recording->persistent)) {
-		recording_put(recording);
+		xtrace_recording_put(recording);
 		return refuse(why, -EBUSY, "recording %lu belongs to its own process", id);
 	}
-	filter_attach(&recording->filter);
-	watch_refresh_all();
+	xtrace_filter_attach(&recording->lane.filter);
+	xtrace_watch_refresh_all();
 	return adopt(handle, recording, why);
 }
 
 static int get_info(const struct recording *recording, void __user *argument,
 		    struct xtrace_reason *why)
 {
-	struct xtrace_info info = recording->info;
+	struct xtrace_info info = recording->lane.info;
 
-	info.now = recording_now(recording);
+	info.now = lane_now(&recording->lane);
 	if (!info.stop_time)
 		info.realtime = ktime_get_real_ns();
 	if (copy_to_user(argument, &info, sizeof(info)))
@@ -78,14 +85,17 @@ static int get_info(const struct recording *recording, void __user *argument,
 static int run_command(struct handle *handle, unsigned int command, unsigned long argument,
 		       struct xtrace_reason *why)
 {
-	struct recording *recording = recording_of(handle);
+	struct recording *recording = handle_recording(handle);
 
 	switch (command) {
 	case XTRACE_IOC_CREATE:
-		return recording ? already_has_one(why) :
-				   create(handle, (void __user *)argument, why);
+		if (recording)
+			return already_has_one(why);
+		return create(handle, (void __user *)argument, why);
 	case XTRACE_IOC_ATTACH:
-		return recording ? already_has_one(why) : attach(handle, argument, why);
+		if (recording)
+			return already_has_one(why);
+		return attach(handle, argument, why);
 	case XTRACE_IOC_INFO:
 	case XTRACE_IOC_START:
 	case XTRACE_IOC_STOP:
@@ -103,19 +113,19 @@ static int run_command(struct handle *handle, unsigned int command, unsigned lon
 	case XTRACE_IOC_INFO:
 		return get_info(recording, (void __user *)argument, why);
 	case XTRACE_IOC_START:
-		return recording_start(recording, why);
+		return xtrace_recording_start(recording, why);
 	case XTRACE_IOC_STOP:
-		recording_stop(recording);
+		xtrace_recording_stop(recording);
 		return 0;
 	case XTRACE_IOC_FLUSH:
-		buffers_flush(recording);
+		xtrace_buffers_flush(&recording->lane);
 		return 0;
 	case XTRACE_IOC_PERSIST:
 		if (argument > 1)
 			return refuse(why, -EINVAL, "the argument must be 0 or 1");
-		return recording_persist(recording, argument, why);
+		return xtrace_recording_persist(recording, argument, why);
 	default:
-		return triggers_release(recording, argument, why);
+		return xtrace_triggers_release(&recording->lane, argument, why);
 	}
 }
 
@@ -132,7 +142,8 @@ static long device_ioctl(struct file *file, unsigned int command, unsigned long 
 		return copy_to_user((void __user *)argument, &why, sizeof(why)) ? -EFAULT : 0;
 	}
 
-	err = err ?: run_command(handle, command, argument, &why);
+	if (!err)
+		err = run_command(handle, command, argument, &why);
 	if (err) {
 		spin_lock(&handle->lock);
 		handle->reason = why;
@@ -153,8 +164,8 @@ static const struct area *area_at(struct handle *handle, struct recording *recor
 	if (offset != XTRACE_MMAP_RING(cpu) && offset != XTRACE_MMAP_CHUNKS(cpu) && !*writable)
 		return ERR_PTR(-EINVAL);
 
-	WRITE_ONCE(handle->rings_known, READ_ONCE(recording->status->rings));
-	buffer = cpu < nr_cpu_ids ? buffer_of(recording, cpu) : NULL;
+	WRITE_ONCE(handle->rings_known, READ_ONCE(recording->lane.status->rings));
+	buffer = cpu < nr_cpu_ids ? buffer_of(&recording->lane, cpu) : NULL;
 	if (!buffer)
 		return ERR_PTR(-ENXIO);
 	if (*writable)
@@ -164,7 +175,7 @@ static const struct area *area_at(struct handle *handle, struct recording *recor
 
 static int device_mmap(struct file *file, struct vm_area_struct *vma)
 {
-	struct recording *recording = recording_of(file->private_data);
+	struct recording *recording = handle_recording(file->private_data);
 	struct xtrace_reason ignored;
 	const struct area *area;
 	bool writable;
@@ -191,23 +202,23 @@ static int device_mmap(struct file *file, struct vm_area_struct *vma)
 static __poll_t device_poll(struct file *file, poll_table *wait)
 {
 	struct handle *handle = file->private_data;
-	struct recording *recording = recording_of(handle);
+	struct recording *recording = handle_recording(handle);
 	struct buffer *buffer;
 	__poll_t events = 0;
 
 	if (!recording)
 		return EPOLLERR;
-	poll_wait(file, &recording->policy.readers, wait);
+	poll_wait(file, &recording->lane.policy.readers, wait);
 	/* Pairs with wq_has_sleeper() in the ring. */
 	smp_mb();
 
-	if (recording_state(recording) == XTRACE_STATE_STOPPED)
+	if (lane_state(&recording->lane) == XTRACE_STATE_STOPPED)
 		events |= EPOLLHUP;
-	if (triggers_want_reader(recording) ||
-	    READ_ONCE(handle->rings_known) != READ_ONCE(recording->status->rings))
+	if (xtrace_triggers_want_reader(&recording->lane) ||
+	    READ_ONCE(handle->rings_known) != READ_ONCE(recording->lane.status->rings))
 		events |= EPOLLIN | EPOLLRDNORM;
-	for_each_buffer(buffer, recording)
-		if (ring_wants_reader(&buffer->ring))
+	for_each_buffer(buffer, &recording->lane)
+		if (xtrace_ring_wants_reader(&buffer->ring))
 			events |= EPOLLIN | EPOLLRDNORM;
 	return events;
 }
@@ -232,7 +243,7 @@ static int device_release(struct inode *inode, struct file *file)
 	struct handle *handle = file->private_data;
 
 	if (handle->recording)
-		recording_put(handle->recording);
+		xtrace_recording_put(handle->recording);
 	kfree(handle);
 	return 0;
 }
@@ -242,6 +253,7 @@ static const struct file_operations operations = {
 	.open = device_open,
 	.release = device_release,
 	.unlocked_ioctl = device_ioctl,
+	.compat_ioctl = compat_ptr_ioctl,
 	.mmap = device_mmap,
 	.poll = device_poll,
 };
@@ -253,12 +265,12 @@ static struct miscdevice device = {
 	.mode = 0600,
 };
 
-int __init device_init(void)
+int __init xtrace_device_init(void)
 {
 	return misc_register(&device);
 }
 
-void device_exit(void)
+void xtrace_device_exit(void)
 {
 	misc_deregister(&device);
 }

@@ -2,7 +2,7 @@
 #ifndef XTRACE_CONTROL_DEVICE_H
 #define XTRACE_CONTROL_DEVICE_H
 
-int device_init(void);
-void device_exit(void);
+int xtrace_device_init(void);
+void xtrace_device_exit(void);
 
 #endif

@@ -6,8 +6,10 @@
 #include "control/describe.h"
 #include "control/netlink.h"
 #include "control/request.h"
+#include "select/probe.h"
+#include "select/selection.h"
 #include "sled/catalog.h"
-#include "sled/pin.h"
+#include "sled/patch.h"
 
 /* It holds no recording between messages, or an idle socket would keep one alive. */
 struct dump {
@@ -47,15 +49,17 @@ static int lock(struct xtrace_reason *why)
 
 static int run_request(struct genl_info *info, struct xtrace_reason *why)
 {
-	struct request request;
-	int err = request_read(&request, info->nlhdr, why) ?: lock(why);
+	struct select_request request;
+	int err = xtrace_request_read(&request, info->nlhdr, why) ?: lock(why);
 
 	if (!err) {
-		err = info->genlhdr->cmd == XTRACE_CMD_ENABLE ? selection_enable(&request, why)
-							      : selection_disable(&request, why);
+		if (info->genlhdr->cmd == XTRACE_CMD_ENABLE)
+			err = xtrace_selection_enable(&request, why);
+		else
+			err = xtrace_selection_disable(&request, why);
 		mutex_unlock(&xtrace_mutex);
 	}
-	request_free(&request);
+	xtrace_request_free(&request);
 	return err;
 }
 
@@ -74,11 +78,11 @@ static int send_status(struct genl_info *info, struct xtrace_reason *why)
 	int err;
 
 	/* So that a kprobe that has just been removed no longer counts. */
-	pin_flush();
+	xtrace_patch_flush();
 
 	err = header ? lock(why) : refuse(why, -ENOMEM, "out of memory");
 	if (!err) {
-		if (describe_status(reply))
+		if (xtrace_describe_status(reply))
 			err = refuse(why, -EMSGSIZE, "the status does not fit in a message");
 		mutex_unlock(&xtrace_mutex);
 	}
@@ -106,10 +110,10 @@ static int start_dump(struct netlink_callback *callback)
 	int err;
 
 	err = check_sender(callback->skb, &why) ?:
-	      request_recording(callback->nlh, &recording, &why);
-	*dump = (struct dump){ recording ? recording->info.id : 0 };
+	      xtrace_request_recording(callback->nlh, &recording, &why);
+	*dump = (struct dump){ recording ? recording->lane.info.id : 0 };
 	if (recording)
-		recording_put_nowait(recording);
+		xtrace_recording_put_nowait(recording);
 	return answer(callback->skb, callback->nlh, err, &why);
 }
 
@@ -129,22 +133,32 @@ static bool end_message(struct sk_buff *skb, void *header, int err)
 	return !err;
 }
 
+/* A recording lists all that it has ever logged, since its reader needs their names. */
+static bool is_listed(const struct function *function, unsigned int selection)
+{
+	const struct probe *probe = probe_find(&function->target, selection);
+
+	if (selection == GLOBAL)
+		return !function->object->gone;
+	return probe && READ_ONCE(probe->state) != PROBE_NEW;
+}
+
 /* Both return whether they got to the end. */
 static bool put_functions(struct sk_buff *skb, struct netlink_callback *callback,
 			  unsigned int selection)
 {
 	struct dump *dump = (struct dump *)callback->ctx;
 
-	for (; (dump->next = catalog_next_id(dump->next)) < XTRACE_MAX_FUNCTIONS; dump->next++) {
+	for (; (dump->next = xtrace_catalog_next_id(dump->next)) < XTRACE_MAX_FUNCTIONS;
+	     dump->next++) {
 		const struct function *function = catalog_function(dump->next);
 		void *header;
 
-		if (selection == GLOBAL ? function->object->gone :
-					  !(function->seen & BIT(selection)))
+		if (!is_listed(function, selection))
 			continue;
 		header = begin_message(skb, callback, XTRACE_CMD_GET_FUNCTION);
 		if (!header ||
-		    !end_message(skb, header, describe_function(skb, function, selection)))
+		    !end_message(skb, header, xtrace_describe_function(skb, function, selection)))
 			return false;
 	}
 	return true;
@@ -157,13 +171,13 @@ static bool put_rules(struct sk_buff *skb, struct netlink_callback *callback,
 	const struct rule *rule;
 	u32 index = 0;
 
-	list_for_each_entry(rule, &selection_rules[selection], link) {
+	list_for_each_entry(rule, &xtrace_selections[selection].rules, link) {
 		void *header;
 
 		if (index++ < dump->next)
 			continue;
 		header = begin_message(skb, callback, XTRACE_CMD_GET_RULE);
-		if (!header || !end_message(skb, header, describe_rule(skb, rule)))
+		if (!header || !end_message(skb, header, xtrace_describe_rule(skb, rule)))
 			return false;
 		dump->next++;
 	}
@@ -174,8 +188,8 @@ static int continue_dump(struct sk_buff *skb, struct netlink_callback *callback)
 {
 	const struct genlmsghdr *request = nlmsg_data(callback->nlh);
 	struct dump *dump = (struct dump *)callback->ctx;
-	struct recording *recording = recording_get(dump->recording);
-	unsigned int selection = recording ? recording->lane : GLOBAL;
+	struct recording *recording = xtrace_recording_get(dump->recording);
+	unsigned int selection = recording ? recording->lane.number : GLOBAL;
 	bool done;
 
 	if (dump->recording && !recording) {
@@ -183,12 +197,14 @@ static int continue_dump(struct sk_buff *skb, struct netlink_callback *callback)
 		return -ENOENT;
 	}
 
-	mutex_lock(&catalog_mutex);
-	done = request->cmd == XTRACE_CMD_GET_RULE ? put_rules(skb, callback, selection)
-						   : put_functions(skb, callback, selection);
-	mutex_unlock(&catalog_mutex);
+	mutex_lock(&xtrace_catalog_mutex);
+	if (request->cmd == XTRACE_CMD_GET_RULE)
+		done = put_rules(skb, callback, selection);
+	else
+		done = put_functions(skb, callback, selection);
+	mutex_unlock(&xtrace_catalog_mutex);
 	if (recording)
-		recording_put_nowait(recording);
+		xtrace_recording_put_nowait(recording);
 	return done || skb->len ? skb->len : -EMSGSIZE;
 }
 
@@ -242,13 +258,12 @@ static struct genl_family family __ro_after_init = {
 	.n_ops = ARRAY_SIZE(operations),
 };
 
-int __init family_init(void)
+int __init xtrace_family_init(void)
 {
-	BUILD_BUG_ON(sizeof(struct dump) > sizeof_field(struct netlink_callback, ctx));
 	return genl_register_family(&family);
 }
 
-void family_exit(void)
+void xtrace_family_exit(void)
 {
 	genl_unregister_family(&family);
 }

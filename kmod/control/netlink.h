@@ -2,7 +2,7 @@
 #ifndef XTRACE_CONTROL_NETLINK_H
 #define XTRACE_CONTROL_NETLINK_H
 
-int family_init(void);
-void family_exit(void);
+int xtrace_family_init(void);
+void xtrace_family_exit(void);
 
 #endif

@@ -3,21 +3,22 @@
 #include <net/genetlink.h>
 
 #include "control/request.h"
-#include "recording/rule.h"
+#include "select/rule.h"
 
 /* Holds the recording that @message names. It is NULL if there is no such attribute. */
-int request_recording(const struct nlmsghdr *message, struct recording **recording,
-		      struct xtrace_reason *why)
+int xtrace_request_recording(const struct nlmsghdr *message, struct recording **recording,
+			     struct xtrace_reason *why)
 {
 	const struct nlattr *id = nlmsg_find_attr(message, GENL_HDRLEN, XTRACE_A_RECORDING);
 
-	*recording = id ? recording_get(nla_get_u32(id)) : NULL;
+	*recording = id ? xtrace_recording_get(nla_get_u32(id)) : NULL;
 	if (id && !*recording)
 		return refuse(why, -ENOENT, "there is no recording %u", nla_get_u32(id));
 	return 0;
 }
 
-static int read_rule(struct request *request, const struct nlattr *nest, struct xtrace_reason *why)
+static int read_rule(struct select_request *request, const struct nlattr *nest,
+		     struct xtrace_reason *why)
 {
 	const struct nlattr *module = nla_find_nested(nest, XTRACE_RULE_A_MODULE);
 	const struct nlattr *pattern = nla_find_nested(nest, XTRACE_RULE_A_PATTERN);
@@ -25,15 +26,15 @@ static int read_rule(struct request *request, const struct nlattr *nest, struct 
 
 	if (!module || !pattern)
 		return refuse(why, -EINVAL, "a rule needs a module and a pattern");
-	rule = rule_create(nla_data(module), nla_data(pattern),
-			   nla_find_nested(nest, XTRACE_RULE_A_EXCLUDE));
+	rule = xtrace_rule_create(nla_data(module), nla_data(pattern),
+				  nla_find_nested(nest, XTRACE_RULE_A_EXCLUDE));
 	if (!rule)
 		return refuse(why, -ENOMEM, "out of memory");
 	list_add_tail(&rule->link, &request->rules);
 	return 0;
 }
 
-static int read_attribute(struct request *request, const struct nlattr *attribute,
+static int read_attribute(struct select_request *request, const struct nlattr *attribute,
 			  struct xtrace_reason *why)
 {
 	switch (nla_type(attribute)) {
@@ -57,7 +58,7 @@ static int read_attribute(struct request *request, const struct nlattr *attribut
 	return 0;
 }
 
-static int make_room(struct request *request, const struct nlmsghdr *message,
+static int make_room(struct select_request *request, const struct nlmsghdr *message,
 		     struct xtrace_reason *why)
 {
 	size_t choices_size = 0, nr_triggers = 0, nr_rules = 0;
@@ -83,24 +84,34 @@ static int make_room(struct request *request, const struct nlmsghdr *message,
 }
 
 /* @request is to be freed even if this fails. */
-int request_read(struct request *request, const struct nlmsghdr *message, struct xtrace_reason *why)
+int xtrace_request_read(struct select_request *request, const struct nlmsghdr *message,
+			struct xtrace_reason *why)
 {
 	const struct nlattr *attribute;
+	struct recording *recording;
 	int left, err;
 
-	*request = (struct request){ .rules = LIST_HEAD_INIT(request->rules) };
-	err = request_recording(message, &request->recording, why) ?:
-	      make_room(request, message, why);
-	nlmsg_for_each_attr(attribute, message, GENL_HDRLEN, left)
-		err = err ?: read_attribute(request, attribute, why);
-	return err;
+	*request = (struct select_request){ .rules = LIST_HEAD_INIT(request->rules) };
+	err = xtrace_request_recording(message, &recording, why);
+	if (err)
+		return err;
+	request->lane = recording ? &recording->lane : NULL;
+	err = make_room(request, message, why);
+	if (err)
+		return err;
+	nlmsg_for_each_attr(attribute, message, GENL_HDRLEN, left) {
+		err = read_attribute(request, attribute, why);
+		if (err)
+			return err;
+	}
+	return 0;
 }
 
-void request_free(struct request *request)
+void xtrace_request_free(struct select_request *request)
 {
-	rules_free(&request->rules);
+	xtrace_rules_free(&request->rules);
 	kvfree(request->choices);
 	kfree(request->triggers);
-	if (request->recording)
-		recording_put_nowait(request->recording);
+	if (request->lane)
+		xtrace_recording_put_nowait(recording_of(request->lane));
 }

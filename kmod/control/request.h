@@ -4,12 +4,13 @@
 
 #include <linux/netlink.h>
 
-#include "recording/selection.h"
+#include "recording/recording.h"
+#include "select/request.h"
 
-int request_recording(const struct nlmsghdr *message, struct recording **recording,
-		      struct xtrace_reason *why);
-int request_read(struct request *request, const struct nlmsghdr *message,
-		 struct xtrace_reason *why);
-void request_free(struct request *request);
+int xtrace_request_recording(const struct nlmsghdr *message, struct recording **recording,
+			     struct xtrace_reason *why);
+int xtrace_request_read(struct select_request *request, const struct nlmsghdr *message,
+			struct xtrace_reason *why);
+void xtrace_request_free(struct select_request *request);
 
 #endif

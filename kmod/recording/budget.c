@@ -2,18 +2,18 @@
 /*
  * Keeps a recording within its max_overhead, both for the tasks that it watches and for the
  * others. For the first, the rings say how many events there were, and a sample of them says
- * whose. For the others, census.c does.
+ * whose. For the others, a census does.
  */
 #include <linux/math64.h>
 #include <linux/sched/task.h>
-#include <linux/slab.h>
 
-#include "compat/kernel.h"
-#include "recording/sample.h"
-#include "recording/selection.h"
-#include "recording/settle.h"
-#include "recording/watch.h"
-#include "sled/catalog.h"
+#include "base/locks.h"
+#include "compat/workqueue.h"
+#include "recording/budget.h"
+#include "recording/census.h"
+#include "select/probe.h"
+#include "select/selection.h"
+#include "select/settle.h"
 
 #define PERIOD		(HZ / 20)
 #define MILLION		1000000
@@ -22,10 +22,10 @@
 #define AIM		60
 #define NEGLIGIBLE	10
 
-/* The reader's time counts, but it also does things that dropping functions will not lessen. */
+/* The reader's CPU time counts, up to this many times the tracing: the rest is fixed cost. */
 #define MAX_READER_RATIO 4
 
-/* On a machine that is nearly idle, a little tracing is not a large share of anything. */
+/* Tasks count as busy for 1/20 of the time at least, so that an idle machine drops nothing. */
 #define MIN_BUSY_SHARE	20
 
 struct period {
@@ -34,9 +34,14 @@ struct period {
 	u64 filtered;		/* events of the others */
 };
 
-static u64 to_ns(const struct recording *recording, u64 ticks)
+static u64 to_ns(const struct lane *lane, u64 ticks)
 {
-	return mul_u64_u64_div_u64(ticks, NSEC_PER_SEC, recording->info.clock_hz);
+	return mul_u64_u64_div_u64(ticks, NSEC_PER_SEC, lane->info.clock_hz);
+}
+
+static u64 at_least_a_share(u64 busy, u64 whole)
+{
+	return max(busy, div_u64(whole, MIN_BUSY_SHARE));
 }
 
 static u64 reader_time(const struct recording *recording)
@@ -54,188 +59,163 @@ static u64 reader_time(const struct recording *recording)
 /* Gives the period's events to @sample. Its length is 0 if the clock has gone back. */
 static struct period end_period(struct recording *recording, struct sample *sample)
 {
-	u64 now = recording_now(recording), watched = 0, busy = 0;
+	struct lane *lane = &recording->lane;
+	u64 now = lane_now(lane), watched = 0, busy = 0, others;
 	u64 length = max_t(s64, now - recording->budget.since, 0);
 	struct buffer *buffer;
 
-	for_each_buffer(buffer, recording) {
+	for_each_buffer(buffer, lane) {
 		watched += stopwatch_lap(&buffer->watched, now, length);
 		busy += stopwatch_lap(&buffer->busy, now, length);
-		sample_ring(sample, &buffer->ring, &buffer->sampled);
+		xtrace_sample_ring(sample, &buffer->ring, &buffer->sampled);
 	}
 	recording->budget.since = now;
+	others = busy - min(busy, watched);
 	return (struct period){
-		.length = to_ns(recording, length),
-		.watched = to_ns(recording, max(watched, length / MIN_BUSY_SHARE)),
-		.others = to_ns(recording, max(busy - min(busy, watched),
-					       length * num_online_cpus() / MIN_BUSY_SHARE)),
-		.filtered = census_end_period(recording),
+		.length = to_ns(lane, length),
+		.watched = to_ns(lane, at_least_a_share(watched, length)),
+		.others = to_ns(lane, at_least_a_share(others, length * num_online_cpus())),
+		.filtered = xtrace_census_end_period(lane),
 	};
 }
 
-static struct function *droppable(const struct recording *recording, u32 id)
+static bool can_drop(const struct probe *probe)
 {
-	struct function *function = catalog_function(id);
-	u8 bit = BIT(recording->lane);
-
-	if (!function || !(function->recorded & bit) ||
-	    ((function->under | function->triggers) & bit))
-		return NULL;
-	return function;
+	return probe_logs(probe) && !probe_tests_return(probe);
 }
 
-static u64 at_stake(const struct sampled_function *function)
+static u64 at_stake(const struct probe *probe)
 {
-	return function->cost + function->exposure;
+	return probe->tally.cost + probe->tally.exposure;
 }
 
-static void note_drops(struct recording *recording, const struct sampled_function *sampled,
-		       const struct sampled_function *end)
+/*
+ * Unpatching is expensive, so this aims well below @allowed, and counts the return hooks that
+ * the drops will cause. It clears @sample. Returns whether it has dropped any probe.
+ */
+static bool drop_probes(struct recording *recording, struct sample *sample, u64 allowed)
 {
-	void *now = xa_mk_value(recording_now(recording) & LONG_MAX);
-
-	for (; sampled < end; sampled++) {
-		const struct function *function = catalog_function(sampled->id);
-
-		if (function && (function->dropped & BIT(recording->lane)))
-			xa_store(&recording->budget.dropped_at, sampled->id, now, GFP_KERNEL);
-	}
-}
-
-/* Returns 0 if it is not known. */
-u64 budget_dropped_at(struct budget *budget, u32 id)
-{
-	return xa_to_value(xa_load(&budget->dropped_at, id));
-}
-
-/* To unpatch is dear, so it goes well below @allowed, and allows for the hooks that it causes. */
-static bool drop_functions(struct recording *recording, struct sample *sample, u64 allowed)
-{
-	const struct sampled_function *sampled, *end = sample->functions + sample_rank(sample);
-	u64 could_go = 0, must_stay = 0;
+	u64 percent = div_u64(allowed, 100), could_go = 0, must_stay = 0;
 	bool dropped = false;
+	struct probe *probe;
 
-	for (sampled = sample->functions; sampled < end; sampled++)
-		*(droppable(recording, sampled->id) ? &could_go : &must_stay) += at_stake(sampled);
-
-	for (sampled = sample->functions; sampled < end; sampled++) {
-		struct function *function = droppable(recording, sampled->id);
-
-		if (must_stay + could_go <= allowed / 100 * AIM ||
-		    could_go <= allowed / 100 * NEGLIGIBLE)
+	xtrace_sample_rank(sample);
+	for_each_sampled(probe, sample) {
+		if (can_drop(probe))
+			could_go += at_stake(probe);
+		else
+			must_stay += at_stake(probe);
+	}
+	for_each_sampled(probe, sample) {
+		if (must_stay + could_go <= percent * AIM || could_go <= percent * NEGLIGIBLE)
 			break;
-		if (!function)
+		if (!can_drop(probe))
 			continue;
-		function->dropped |= BIT(recording->lane);
-		could_go -= at_stake(sampled);
+		probe->dropped_at = lane_now(&recording->lane);
+		probe->dropped = true;
+		could_go -= at_stake(probe);
 		dropped = true;
 	}
-	if (!dropped)
-		return false;
-
-	recording->budget.ticket = selections_shrink();
-	note_drops(recording, sample->functions, sampled);
-	return true;
+	xtrace_sample_clear(sample);
+	if (dropped)
+		recording->budget.ticket = xtrace_selections_shrink();
+	return dropped;
 }
 
 /* The nanoseconds that tracing may take, of tasks that were @busy, and @tracing of that. */
-static u64 allowance(const struct recording *recording, u64 busy, u64 tracing)
+static u64 allowance(const struct lane *lane, u64 busy, u64 tracing)
 {
-	u64 work = max(busy - min(busy, tracing), busy / MIN_BUSY_SHARE);
+	u64 work = at_least_a_share(busy - min(busy, tracing), busy);
 
-	return mul_u64_u32_div(work, recording->info.max_overhead, MILLION);
+	return mul_u64_u32_div(work, lane->info.max_overhead, MILLION);
 }
 
-/* This and the next return whether they have dropped functions. */
-static bool spare_watched(struct recording *recording, struct sample *sample, u64 busy)
+/* This and the next return whether they have dropped any probe. */
+static bool limit_watched(struct recording *recording, struct sample *sample, u64 busy)
 {
-	u64 reader = reader_time(recording), tracing = sample->cost / PSEC_PER_NSEC;
+	u64 reader = reader_time(recording), tracing = div_u64(sample->cost, PSEC_PER_NSEC);
 	u64 cost = tracing + min(reader - recording->budget.reader_ns, MAX_READER_RATIO * tracing);
-	u64 allowed = allowance(recording, busy, tracing);
+	u64 allowed = allowance(&recording->lane, busy, tracing);
 
 	recording->budget.reader_ns = reader;
 	return cost > allowed &&
-	       drop_functions(recording, sample, mul_u64_u64_div_u64(sample->cost, allowed, cost));
+	       drop_probes(recording, sample, mul_u64_u64_div_u64(sample->cost, allowed, cost));
 }
 
 /* The first period that costs too much only begins a census. */
-static bool spare_others(struct recording *recording, struct sample *sample,
+static bool limit_others(struct recording *recording, struct sample *sample,
 			 const struct period *period)
 {
-	u64 cost = period->filtered * recording->costs.filtered_ps / 2 / PSEC_PER_NSEC;
-	u64 allowed = allowance(recording, period->others, cost);
+	struct lane *lane = &recording->lane;
+	u64 cost = div_u64(period->filtered * lane->costs.filtered_ps, 2 * PSEC_PER_NSEC);
+	u64 allowed = allowance(lane, period->others, cost);
 
 	if (cost <= allowed) {
-		census_forget(recording);
+		xtrace_census_forget(lane);
 		return false;
 	}
-	memset(sample, 0, sizeof(*sample));
-	census_sample(recording, sample);
-	if (drop_functions(recording, sample, allowed * PSEC_PER_NSEC))
+	xtrace_census_sample(lane, sample);
+	if (drop_probes(recording, sample, allowed * PSEC_PER_NSEC))
 		return true;
-	census_begin(recording);
+	xtrace_census_begin(recording);
 	return false;
 }
 
-static bool enforce(struct recording *recording, struct sample *sample)
+static bool enforce(struct recording *recording)
 {
-	const struct costs *costs = &recording->costs;
+	struct sample sample;
 	struct period period;
+	bool dropped;
 
-	sample->call_price = recording->info.call_cost_ps;
-	sample->hook_price = max(cost_sum(costs->hooked), 0) * PSEC_PER_NSEC;
-	sample->loss_price = cost_sum(costs->idle) * PSEC_PER_NSEC / 2;
-	period = end_period(recording, sample);
-	return period.length && (spare_watched(recording, sample, period.watched) ||
-				 spare_others(recording, sample, &period));
+	xtrace_sample_init(&sample, &recording->lane);
+	period = end_period(recording, &sample);
+	dropped = period.length && limit_watched(recording, &sample, period.watched);
+	xtrace_sample_clear(&sample);
+	return dropped || (period.length && limit_others(recording, &sample, &period));
 }
 
 static void begin_period(struct recording *recording)
 {
 	end_period(recording, NULL);
-	census_forget(recording);
+	xtrace_census_forget(&recording->lane);
 	recording->budget.reader_ns = reader_time(recording);
 }
 
 static void check_budget(struct work_struct *work)
 {
 	struct recording *recording = container_of(work, struct recording, budget.work.work);
-	struct sample *sample = kvzalloc(sizeof(*sample), GFP_KERNEL);
 	struct budget *budget = &recording->budget;
 
 	mutex_lock(&xtrace_mutex);
-	if (recording_state(recording) == XTRACE_STATE_RUNNING) {
-		/* What is logged while functions are being dropped says nothing of the rest. */
+	if (lane_state(&recording->lane) == XTRACE_STATE_RUNNING) {
+		/* Dropped probes log until their grace period ends, so such periods are ignored. */
 		if (budget->ticket || recording->clock.paused) {
-			if (settle_is_done(budget->ticket))
+			if (xtrace_settle_is_done(budget->ticket))
 				budget->ticket = 0;
 			begin_period(recording);
-		} else if (sample && enforce(recording, sample)) {
+		} else if (enforce(recording)) {
 			begin_period(recording);
 		}
 		queue_delayed_work(system_dfl_wq, &budget->work, PERIOD);
 	}
 	mutex_unlock(&xtrace_mutex);
-	kvfree(sample);
 }
 
-void budget_start(struct recording *recording)
+void xtrace_budget_start(struct recording *recording)
 {
-	if (!recording->info.max_overhead)
+	if (!recording->lane.info.max_overhead)
 		return;
 	begin_period(recording);
 	queue_delayed_work(system_dfl_wq, &recording->budget.work, PERIOD);
 }
 
-void budget_init(struct budget *budget)
+void xtrace_budget_init(struct recording *recording)
 {
-	xa_init(&budget->dropped_at);
-	INIT_DELAYED_WORK(&budget->work, check_budget);
+	INIT_DELAYED_WORK(&recording->budget.work, check_budget);
 }
 
-/* Once the recording has been halted, and not under xtrace_mutex. */
-void budget_exit(struct budget *budget)
+void xtrace_budget_exit(struct recording *recording)
 {
-	cancel_delayed_work_sync(&budget->work);
-	xa_destroy(&budget->dropped_at);
+	lockdep_assert_not_held(&xtrace_mutex);
+	cancel_delayed_work_sync(&recording->budget.work);
 }

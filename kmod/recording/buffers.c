@@ -6,24 +6,24 @@
 #include <linux/mm.h>
 #include <linux/slab.h>
 
-#include "recording/recording.h"
+#include "recording/buffers.h"
 #include "recording/watch.h"
 
 /* A CPU that is filtered out still logs the wake-ups of watched tasks. */
 #define FILTERED_SIZE SZ_256K
 
 struct flush {
-	struct recording *recording;
+	struct lane *lane;
 	bool incomplete;
 };
 
 static int hotplug_state;
 
-static size_t size_on(const struct recording *recording, unsigned int cpu)
+static size_t size_on(const struct lane *lane, unsigned int cpu)
 {
-	if (cpumask_test_cpu(cpu, recording->filter.cpus))
-		return recording->info.buffer_size;
-	return min_t(u64, recording->info.buffer_size, FILTERED_SIZE);
+	if (cpumask_test_cpu(cpu, lane->filter.cpus))
+		return lane->info.buffer_size;
+	return min_t(u64, lane->info.buffer_size, FILTERED_SIZE);
 }
 
 static u64 memory_to_spare(void)
@@ -31,61 +31,62 @@ static u64 memory_to_spare(void)
 	return (u64)si_mem_available() * PAGE_SIZE / 2;
 }
 
-static int buffer_create(struct recording *recording, unsigned int cpu, size_t size)
+static int buffer_create(struct lane *lane, unsigned int cpu, size_t size)
 {
 	struct buffer *buffer = kzalloc_node(sizeof(*buffer), GFP_KERNEL, cpu_to_node(cpu));
 
-	if (!buffer || ring_init(&buffer->ring, &recording->policy, recording->lane, cpu, size)) {
+	if (!buffer || xtrace_ring_init(&buffer->ring, &lane->policy, lane->number, cpu, size)) {
 		kfree(buffer);
 		return -ENOMEM;
 	}
-	/* Whoever finds it finds it whole. */
-	smp_store_release(&recording->buffers[cpu], buffer);
-	/* The reader finds it once it has been told. */
-	smp_store_release(&recording->status->rings, recording->status->rings + 1);
-	wake_up_interruptible_all(&recording->policy.readers);
+	/* Pairs with the dependent reads after buffer_of(). */
+	smp_store_release(&lane->buffers[cpu], buffer);
+	/* A reader that sees the count can map the ring. */
+	smp_store_release(&lane->status->rings, lane->status->rings + 1);
+	wake_up_interruptible_all(&lane->policy.readers);
 	return 0;
 }
 
-/* Under cpus_read_lock(). */
-int buffers_alloc(struct recording *recording, struct xtrace_reason *why)
+int xtrace_buffers_alloc(struct lane *lane, struct xtrace_reason *why)
 {
 	u64 total = 0, spare = memory_to_spare();
 	unsigned int cpu;
 
+	assert_cpus_locked();
 	for_each_online_cpu(cpu)
-		total += size_on(recording, cpu);
+		total += size_on(lane, cpu);
 	if (total > spare)
-		return refuse(why, -ENOMEM,
-			      "the buffers would take %lluM, and half of the free memory is %lluM; try a smaller -m",
-			      total >> 20, spare >> 20);
+		return refuse(
+			why, -ENOMEM,
+			"the buffers would take %lluM, and half of the free memory is %lluM; try a smaller -m",
+			total >> 20, spare >> 20);
 
-	recording->buffers = kcalloc(nr_cpu_ids, sizeof(*recording->buffers), GFP_KERNEL);
-	if (!recording->buffers)
+	lane->buffers = kcalloc(nr_cpu_ids, sizeof(*lane->buffers), GFP_KERNEL);
+	if (!lane->buffers)
 		return refuse(why, -ENOMEM, "out of memory");
 	for_each_online_cpu(cpu)
-		if (buffer_create(recording, cpu, size_on(recording, cpu)))
+		if (buffer_create(lane, cpu, size_on(lane, cpu)))
 			return refuse(why, -ENOMEM, "no memory for the buffers; try a smaller -m");
 	return 0;
 }
 
-void buffers_free(struct recording *recording)
+void xtrace_buffers_free(struct lane *lane)
 {
 	struct buffer *buffer;
 
-	if (!recording->buffers)
+	if (!lane->buffers)
 		return;
-	for_each_buffer(buffer, recording) {
-		ring_free(&buffer->ring);
+	for_each_buffer(buffer, lane) {
+		xtrace_ring_free(&buffer->ring);
 		kfree(buffer);
 	}
-	kfree(recording->buffers);
-	recording->buffers = NULL;
+	kfree(lane->buffers);
+	lane->buffers = NULL;
 }
 
 static bool has_unpublished(int cpu, void *data)
 {
-	struct buffer *buffer = buffer_of(((struct flush *)data)->recording, cpu);
+	struct buffer *buffer = buffer_of(((struct flush *)data)->lane, cpu);
 
 	return buffer && READ_ONCE(buffer->ring.opened) != READ_ONCE(buffer->ring.shared->head);
 }
@@ -93,20 +94,20 @@ static bool has_unpublished(int cpu, void *data)
 static void flush_here(void *data)
 {
 	struct flush *flush = data;
-	struct buffer *buffer = buffer_of(flush->recording, raw_smp_processor_id());
+	struct buffer *buffer = buffer_of(flush->lane, raw_smp_processor_id());
 	struct writer writer;
 
 	if (!buffer || !writer_begin(&writer))
 		return;
-	if (!ring_flush(&buffer->ring))
+	if (!xtrace_ring_flush(&buffer->ring))
 		WRITE_ONCE(flush->incomplete, true);
 	writer_end(&writer);
 }
 
-/* An IPI can land on a writer that has yet to fill its slot. Then it has to come again. */
-void buffers_flush(struct recording *recording)
+/* An IPI can land on a writer that has yet to fill its slot. Then it is sent again. */
+void xtrace_buffers_flush(struct lane *lane)
 {
-	struct flush flush = { recording };
+	struct flush flush = { lane };
 
 	do {
 		flush.incomplete = false;
@@ -115,57 +116,57 @@ void buffers_flush(struct recording *recording)
 	} while (flush.incomplete);
 }
 
-u64 buffers_lost(const struct recording *recording)
+u64 xtrace_buffers_lost(const struct lane *lane)
 {
 	struct buffer *buffer;
 	u64 lost = 0;
 
-	for_each_buffer(buffer, recording)
+	for_each_buffer(buffer, lane)
 		lost += READ_ONCE(buffer->ring.shared->lost);
 	return lost;
 }
 
-/* A lack of memory for us is no reason to keep a CPU down. */
+/* This never fails, so that a lack of memory for a ring does not keep a CPU offline. */
 static int cpu_comes(unsigned int cpu)
 {
-	struct recording *recording;
+	struct lane *lane;
 
-	for_each_recording(recording) {
-		size_t size = size_on(recording, cpu);
+	for_each_lane(lane) {
+		size_t size = size_on(lane, cpu);
 
-		if (buffer_of(recording, cpu) || recording_state(recording) == XTRACE_STATE_STOPPED)
+		if (buffer_of(lane, cpu) || lane_state(lane) == XTRACE_STATE_STOPPED)
 			continue;
-		if ((size > memory_to_spare() || buffer_create(recording, cpu, size)) &&
-		    buffer_create(recording, cpu, XTRACE_MIN_BUFFER))
+		if ((size > memory_to_spare() || buffer_create(lane, cpu, size)) &&
+		    buffer_create(lane, cpu, XTRACE_MIN_BUFFER))
 			pr_warn("out of memory: CPU %u is not being recorded\n", cpu);
 	}
-	watch_set_online(true);
+	xtrace_watch_set_online(true);
 	return 0;
 }
 
 static int cpu_goes(unsigned int cpu)
 {
-	struct recording *recording;
+	struct lane *lane;
 
-	watch_set_online(false);
-	for_each_recording(recording) {
-		struct buffer *buffer = buffer_of(recording, cpu);
+	xtrace_watch_set_online(false);
+	for_each_lane(lane) {
+		struct buffer *buffer = buffer_of(lane, cpu);
 
 		if (buffer)
-			stopwatch_set(&buffer->busy, false, recording_now(recording));
-		flush_here(&(struct flush){ recording });
+			stopwatch_set(&buffer->busy, false, lane_now(lane));
+		flush_here(&(struct flush){ lane });
 	}
 	return 0;
 }
 
-int __init buffers_init(void)
+int __init xtrace_buffers_init(void)
 {
 	hotplug_state =
 		cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "xtrace:online", cpu_comes, cpu_goes);
 	return min(hotplug_state, 0);
 }
 
-void buffers_exit(void)
+void xtrace_buffers_exit(void)
 {
 	cpuhp_remove_state(hotplug_state);
 }

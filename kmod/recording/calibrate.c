@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Measures what a call costs a recording, by tracing an empty function into its ring. */
+#include <linux/cpu.h>
 #include <linux/math64.h>
 #include <linux/sort.h>
 
+#include "base/locks.h"
+#include "log/watch.h"
 #include "recording/calibrate.h"
-#include "recording/watch.h"
-#include "sled/catalog.h"
 
 #define ROUNDS	8
 #define CALLS	64
@@ -20,7 +21,7 @@ enum shape {
 
 struct trial {
 	enum shape shape;
-	unsigned int lane;
+	unsigned int route;
 	bool filtered;
 };
 
@@ -28,30 +29,31 @@ struct timing {
 	u64 call, inner;	/* in ticks, for all the calls of a round */
 };
 
-static struct function specimen = { .id = ID_SPECIMEN, .names = "xtrace_specimen" };
+static struct probe dummy_probe;
+static struct target dummy = { .probes = &dummy_probe, .names = "xtrace_dummy", .id = ID_DUMMY };
 
-/* No other function has the lane yet, so the ring gets no other call. */
-static void set_watched(const struct recording *recording, bool watched)
+/* No other function is routed to the lane yet, so the ring gets no other call. */
+static void set_watched(const struct lane *lane, bool watched)
 {
 	struct writer writer;
 
 	lockdep_assert_preemption_disabled();
 	if (!writer_begin(&writer))
 		return;
-	writer.state->watched &= ~BIT(recording->lane);
-	writer.state->watched |= watched << recording->lane;
-	watch_update_modes(writer.state);
+	writer.state->watched &= ~BIT(lane->number);
+	writer.state->watched |= watched << lane->number;
+	xtrace_watch_update_modes(writer.state);
 	writer_end(&writer);
 }
 
-/* The mean in the first chunk, for as many calls as a round has. */
+/* The ticks between entry and exit, of CALLS calls like those in the first chunk. */
 static u64 time_inside_calls(const struct ring *ring)
 {
 	unsigned int i, slots, calls = 0;
-	const struct xtrace_record *records = ring_peek(ring, 0, &slots);
+	const struct xtrace_record *records = xtrace_ring_peek(ring, 0, &slots);
 	u64 total = 0, entered = 0;
 
-	for (i = 0; ring->opened && i < slots; i += record_slots(&records[i])) {
+	for (i = 0; ring->opened && i < slots; i += 1 + payload_slots(&records[i])) {
 		unsigned int kind = record_kind(&records[i]);
 
 		if (kind == XTRACE_KIND_ENTRY) {
@@ -64,44 +66,44 @@ static u64 time_inside_calls(const struct ring *ring)
 	return calls ? div_u64(total * CALLS, calls) : 0;
 }
 
-#define time_calls(recording, function) ({		\
-	u64 __start = recording_now(recording);		\
+#define time_calls(lane, function) ({		\
+	u64 __start = lane_now(lane);		\
 							\
 	for (unsigned int __i = 0; __i < CALLS; __i++)	\
 		function();				\
-	recording_now(recording) - __start;		\
+	lane_now(lane) - __start;		\
 })
 
-static u64 time_shape(const struct recording *recording, enum shape shape)
+static u64 time_shape(const struct lane *lane, enum shape shape)
 {
 	switch (shape) {
 	case SHAPE_JUMPS:
-		return time_calls(recording, xtrace_tail_specimen);
+		return time_calls(lane, xtrace_dummy_tail);
 	case SHAPE_HOOKED:
-		return time_calls(recording, xtrace_hooked_specimen);
+		return time_calls(lane, xtrace_dummy_hooked);
 	default:
-		return time_calls(recording, xtrace_specimen);
+		return time_calls(lane, xtrace_dummy_return);
 	}
 }
 
 /* With interrupts on, as most calls have them: the slow path then has more to restore. */
-static struct timing time_round(struct recording *recording, const struct trial *trial)
+static struct timing time_round(struct lane *lane, const struct trial *trial)
 {
 	struct timing timing;
 	struct ring *ring;
 	u64 bare, traced;
 
 	preempt_disable();
-	ring = &buffer_of(recording, smp_processor_id())->ring;
-	set_watched(recording, !trial->filtered);
+	ring = &buffer_of(lane, smp_processor_id())->ring;
+	set_watched(lane, !trial->filtered);
 	/* The first call opens a chunk. */
-	xtrace_specimen();
-	bare = time_calls(recording, xtrace_untraced_specimen);
-	traced = time_shape(recording, trial->shape);
-	set_watched(recording, false);
+	xtrace_dummy_return();
+	bare = time_calls(lane, xtrace_dummy_untraced);
+	traced = time_shape(lane, trial->shape);
+	set_watched(lane, false);
 	timing.call = traced - min(bare, traced);
 	timing.inner = min(time_inside_calls(ring), timing.call);
-	ring_reset(ring);
+	xtrace_ring_reset(ring);
 	preempt_enable();
 	return timing;
 }
@@ -113,131 +115,132 @@ static int compare_timings(const void *left, const void *right)
 	return (a->call > b->call) - (a->call < b->call);
 }
 
-static u32 picoseconds_a_call(const struct recording *recording, u64 ticks)
+static u32 picoseconds_a_call(const struct lane *lane, u64 ticks)
 {
 	return min_t(u64, U32_MAX, mul_u64_u64_div_u64(min_t(u64, ticks, U32_MAX),
 						       PSEC_PER_SECOND / CALLS,
-						       recording->info.clock_hz));
+						       lane->info.clock_hz));
 }
 
 /* The median, since either loop of a round may have been disturbed. */
-static struct timing time_trial(struct recording *recording, struct trial trial)
+static struct timing time_trial(struct lane *lane, struct trial trial)
 {
 	struct timing timings[ROUNDS];
 	unsigned int i;
 
-	specimen.hooked = trial.shape == SHAPE_HOOKED;
-	WRITE_ONCE(xtrace_lanes[ID_SPECIMEN], trial.lane);
+	dummy.hooked = trial.shape == SHAPE_HOOKED;
+	WRITE_ONCE(xtrace_routes[ID_DUMMY], trial.route);
 	for (i = 0; i < ROUNDS; i++)
-		timings[i] = time_round(recording, &trial);
-	WRITE_ONCE(xtrace_lanes[ID_SPECIMEN], LANE_NONE);
+		timings[i] = time_round(lane, &trial);
+	WRITE_ONCE(xtrace_routes[ID_DUMMY], LANE_NONE);
 	sort(timings, ROUNDS, sizeof(*timings), compare_timings, NULL);
 	return timings[ROUNDS / 2];
 }
 
-static struct cost cost_of(const struct recording *recording, struct timing timing)
+static struct cost cost_of(const struct lane *lane, struct timing timing)
 {
 	return (struct cost){
-		DIV_ROUND_CLOSEST(picoseconds_a_call(recording, timing.inner), 1000),
-		DIV_ROUND_CLOSEST(picoseconds_a_call(recording, timing.call - timing.inner), 1000),
+		DIV_ROUND_CLOSEST(picoseconds_a_call(lane, timing.inner), 1000),
+		DIV_ROUND_CLOSEST(picoseconds_a_call(lane, timing.call - timing.inner), 1000),
 	};
 }
 
 /* What a call through the general lane costs beyond @base. */
-static struct cost cost_beyond(struct recording *recording, enum shape shape, struct cost base)
+static struct cost cost_beyond(struct lane *lane, enum shape shape, struct cost base)
 {
-	struct timing timing = time_trial(recording, (struct trial){ shape, LANE_GENERAL });
+	struct timing timing = time_trial(lane, (struct trial){ shape, LANE_GENERAL });
 
-	return cost_subtract(cost_of(recording, timing), base);
+	return cost_subtract(cost_of(lane, timing), base);
 }
 
-static void measure_ways(struct recording *recording, struct costs *costs)
+static void measure_ways(struct lane *lane, struct costs *costs)
 {
-	struct trial trial = { SHAPE_RETURNS, recording->lane };
-	struct timing usual = time_trial(recording, trial);
+	struct trial trial = { SHAPE_RETURNS, lane->number };
+	struct timing fast = time_trial(lane, trial);
 
-	recording->info.call_cost_ps = picoseconds_a_call(recording, usual.call);
-	recording->info.inner_cost_ps = picoseconds_a_call(recording, usual.inner);
-	costs->usual = cost_of(recording, usual);
-	costs->slow = cost_beyond(recording, SHAPE_RETURNS, costs->usual);
-	costs->hooked = cost_beyond(recording, SHAPE_HOOKED, costs->usual);
+	lane->info.call_cost_ps = picoseconds_a_call(lane, fast.call);
+	lane->info.inner_cost_ps = picoseconds_a_call(lane, fast.inner);
+	costs->fast = cost_of(lane, fast);
+	costs->slow = cost_beyond(lane, SHAPE_RETURNS, costs->fast);
+	costs->hooked = cost_beyond(lane, SHAPE_HOOKED, costs->fast);
 
 	trial.filtered = true;
-	costs->filtered_ps = picoseconds_a_call(recording, time_trial(recording, trial).call);
+	costs->filtered_ps = picoseconds_a_call(lane, time_trial(lane, trial).call);
 
-	specimen.recorded = 0;
-	costs->idle = cost_beyond(recording, SHAPE_RETURNS, (struct cost){});
-	specimen.recorded = BIT(recording->lane);
+	dummy_probe.state = PROBE_OFF;
+	costs->idle = cost_beyond(lane, SHAPE_RETURNS, (struct cost){});
+	dummy_probe.state = PROBE_ON;
 }
 
 /* Without XTRACE_RECORD_ARGS, only a sled can ask for an argument, and for the first alone. */
-static void measure_values(struct recording *recording, struct costs *costs)
+static void measure_values(struct lane *lane, struct costs *costs)
 {
-	struct xtrace_capture *capture = &specimen.choices[recording->lane].capture;
-	struct cost base = cost_add(costs->usual, costs->slow);
+	struct xtrace_capture *capture = &dummy_probe.capture;
+	struct cost base = cost_add(costs->fast, costs->slow);
 	unsigned int words;
 
-	if (!(recording->info.flags & XTRACE_RECORD_ARGS)) {
-		specimen.logs_argument = true;
-		costs->words[1] = cost_beyond(recording, SHAPE_RETURNS, base);
-		specimen.logs_argument = false;
+	if (!(lane->info.flags & XTRACE_RECORD_ARGS)) {
+		dummy.logs_argument = true;
+		costs->words[1] = cost_beyond(lane, SHAPE_RETURNS, base);
+		dummy.logs_argument = false;
 		return;
 	}
-	costs->result = cost_beyond(recording, SHAPE_RETURNS, base);
+	costs->result = cost_beyond(lane, SHAPE_RETURNS, base);
 	base = cost_add(base, costs->result);
-	for (words = 1; words <= XTRACE_REGISTER_WORDS; words++) {
+	for (words = 1; words <= ARCH_ARGUMENT_REGISTERS; words++) {
 		capture->words = words;
-		costs->words[words] = cost_beyond(recording, SHAPE_RETURNS, base);
+		costs->words[words] = cost_beyond(lane, SHAPE_RETURNS, base);
 	}
 	capture->words = 0;
 }
 
-static void measure_mono(struct recording *recording, struct costs *costs)
+static void measure_mono(struct lane *lane, struct costs *costs)
 {
-	recording->clock.replaced = true;
-	costs->mono = cost_beyond(recording, SHAPE_RETURNS, cost_add(costs->usual, costs->slow));
-	recording->clock.replaced = false;
+	lane->clock.replaced = true;
+	costs->mono = cost_beyond(lane, SHAPE_RETURNS, cost_add(costs->fast, costs->slow));
+	lane->clock.replaced = false;
 }
 
-/* With @recording's other costs in place. */
-static s32 time_pricing(struct recording *recording)
+/* With the lane's other costs in place. */
+static s32 time_pricing(struct lane *lane)
 {
 	u64 least = U64_MAX, bare = U64_MAX, start;
 	struct cost sum = {};
 	unsigned int round, i;
 
 	for (round = 0; round < ROUNDS; round++) {
-		start = recording_now(recording);
+		start = lane_now(lane);
 		for (i = 0; i < CALLS; i++) {
-			sum = cost_add(sum, cost_of_others(&specimen, BIT(recording->lane), 0));
+			sum = cost_add(sum, xtrace_cost_of_others(&dummy, BIT(lane->number), 0));
 			barrier_data(&sum);
 		}
-		least = min(least, recording_now(recording) - start);
-		bare = min(bare, time_calls(recording, barrier));
+		least = min(least, lane_now(lane) - start);
+		bare = min(bare, time_calls(lane, barrier));
 	}
-	return picoseconds_a_call(recording, least - min(least, bare)) / 1000;
+	return picoseconds_a_call(lane, least - min(least, bare)) / 1000;
 }
 
-/* Under cpus_read_lock(), before any function is routed to @recording. */
-void calibrate(struct recording *recording)
+/* Before any function is routed to @lane. */
+void xtrace_calibrate(struct lane *lane)
 {
-	u32 flags = recording->info.flags;
+	u32 flags = lane->info.flags;
 	struct costs costs = {};
 
 	lockdep_assert_held(&xtrace_mutex);
-	specimen.recorded = BIT(recording->lane);
-	WRITE_ONCE(catalog_functions[ID_SPECIMEN], &specimen);
+	assert_cpus_locked();
+	dummy_probe = (struct probe){ .selection = lane->number, .state = PROBE_ON };
+	WRITE_ONCE(xtrace_targets[ID_DUMMY], &dummy);
 
 	/* A result is priced apart from the ways that have one. */
-	recording->info.flags &= ~XTRACE_RECORD_ARGS;
-	measure_ways(recording, &costs);
-	if (recording->info.clock != XTRACE_CLOCK_MONO)
-		measure_mono(recording, &costs);
-	recording->info.flags = flags;
-	costs.tail = cost_beyond(recording, SHAPE_JUMPS, costs.usual);
-	measure_values(recording, &costs);
+	lane->info.flags &= ~XTRACE_RECORD_ARGS;
+	measure_ways(lane, &costs);
+	if (lane->info.clock != XTRACE_CLOCK_MONO)
+		measure_mono(lane, &costs);
+	lane->info.flags = flags;
+	costs.tail = cost_beyond(lane, SHAPE_JUMPS, costs.fast);
+	measure_values(lane, &costs);
 
-	WRITE_ONCE(catalog_functions[ID_SPECIMEN], NULL);
-	recording->costs = costs;
-	recording->costs.pricing = time_pricing(recording);
+	WRITE_ONCE(xtrace_targets[ID_DUMMY], NULL);
+	lane->costs = costs;
+	lane->costs.pricing = time_pricing(lane);
 }

@@ -2,8 +2,8 @@
 #ifndef XTRACE_RECORDING_CALIBRATE_H
 #define XTRACE_RECORDING_CALIBRATE_H
 
-struct recording;
+#include "log/lane.h"
 
-void calibrate(struct recording *recording);
+void xtrace_calibrate(struct lane *lane);
 
 #endif

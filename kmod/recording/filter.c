@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/cgroup.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "recording/cgroup.h"
 #include "recording/filter.h"
 
 /* Far more CPUs than any kernel has. */
@@ -66,59 +66,32 @@ static int read_cpus(struct filter *filter, const struct xtrace_config *config,
 	return 0;
 }
 
-static int read_cgroup(struct filter *filter, const struct xtrace_config *config,
-		       struct xtrace_reason *why)
-{
-	struct cgroup *cgroup;
-
-	if (!(config->flags & XTRACE_RECORD_CGROUP))
-		return 0;
-#ifdef CONFIG_CGROUPS
-	cgroup = cgroup_get_from_fd(config->cgroup_fd);
-#else
-	cgroup = ERR_PTR(-EOPNOTSUPP);
-#endif
-	if (IS_ERR(cgroup))
-		return refuse(why, PTR_ERR(cgroup), "that is not a cgroup2 directory");
-	filter->cgroup = cgroup;
-	filter->removed_path = kzalloc(PATH_MAX, GFP_KERNEL);
-	return filter->removed_path ? 0 : refuse(why, -ENOMEM, "out of memory");
-}
-
 /* @filter is to be freed even if this fails. */
-int filter_init(struct filter *filter, const struct xtrace_config *config,
-		struct xtrace_reason *why)
+int xtrace_filter_init(struct filter *filter, const struct xtrace_config *config,
+		       struct xtrace_reason *why)
 {
 	filter->readers[0] = get_pid(task_tgid(current));
 	filter->pid_ns = get_pid_ns(task_active_pid_ns(current));
 	return read_pids(filter, config, why) ?: read_cpus(filter, config, why) ?:
-	       read_cgroup(filter, config, why);
+	       xtrace_cgroup_filter_init(filter, config, why);
 }
 
-/* Not inlined: scripts/check-indirect-calls knows it by name. */
-static noinline void put_cgroup(struct cgroup *cgroup)
-{
-	cgroup_put(cgroup);
-}
-
-void filter_free(struct filter *filter)
+void xtrace_filter_free(struct filter *filter)
 {
 	while (filter->nr_roots)
 		put_pid(filter->roots[--filter->nr_roots]);
 	kfree(filter->roots);
 	kvfree(filter->processes);
 	free_cpumask_var(filter->cpus);
-	if (filter->cgroup)
-		put_cgroup(filter->cgroup);
-	kfree(filter->removed_path);
+	xtrace_cgroup_filter_free(filter);
 	if (filter->pid_ns)
 		put_pid_ns(filter->pid_ns);
 	put_pid(filter->readers[0]);
 	put_pid(filter->readers[1]);
 }
 
-/* Readers are only ever compared, so the old one need not be waited for. */
-void filter_attach(struct filter *filter)
+/* log/filter.c only compares this pointer, so the old one can be put at once. */
+void xtrace_filter_attach(struct filter *filter)
 {
 	put_pid(xchg(&filter->readers[1], get_pid(task_tgid(current))));
 }
@@ -136,8 +109,8 @@ static bool adopt_children(struct filter *filter)
 	return found;
 }
 
-/* Takes in the roots and the descendants that they have. filter_fork() must be seeing forks. */
-void filter_adopt(struct filter *filter)
+/* Adds the roots and their present descendants. The fork tracepoint must be attached. */
+void xtrace_filter_adopt(struct filter *filter)
 {
 	unsigned int i;
 
@@ -146,66 +119,8 @@ void filter_adopt(struct filter *filter)
 			set_bit(pid_nr(filter->roots[i]), filter->processes);
 	while (filter->processes && adopt_children(filter))
 		cond_resched();
-	/* Pairs with filter_fork(). */
+	/* Pairs with xtrace_filter_fork(). */
 	smp_store_release(&filter->adopted, true);
-}
-
-/*
- * A bit stays set when its process ends, until the id is used again. Here it is put
- * right, except that an adoption under way may know better than the parent's bit.
- */
-void filter_fork(struct filter *filter, struct task_struct *parent, struct task_struct *child)
-{
-	/* Pairs with filter_adopt(). */
-	bool adopted = smp_load_acquire(&filter->adopted);
-
-	if (!filter->processes || !thread_group_leader(child))
-		return;
-	if (test_bit(parent->tgid, filter->processes))
-		set_bit(child->tgid, filter->processes);
-	else if (adopted)
-		clear_bit(child->tgid, filter->processes);
-}
-
-void filter_exec(struct filter *filter, struct task_struct *task)
-{
-	if (filter->awaits_exec && task_tgid(task) == filter->roots[0])
-		set_bit(task->tgid, filter->processes);
-}
-
-void filter_rmdir(struct filter *filter, struct cgroup *cgroup, const char *path)
-{
-	if (cgroup == filter->cgroup)
-		strscpy(filter->removed_path, path, PATH_MAX);
-}
-
-/* A service's restart makes its cgroup anew. RCU frees the old one, so its readers are safe. */
-void filter_mkdir(struct filter *filter, struct cgroup *cgroup, const char *path)
-{
-#ifdef CONFIG_CGROUPS
-	struct cgroup *old = filter->cgroup;
-
-	if (!old || cgroup->root != old->root || strcmp(path, filter->removed_path))
-		return;
-	cgroup_get(cgroup);
-	WRITE_ONCE(filter->cgroup, cgroup);
-	WRITE_ONCE(filter->removed_path[0], '\0');
-	put_cgroup(old);
-#endif
-}
-
-/* Whether its cgroup was removed before filter_rmdir() could be told. */
-bool filter_missed_rmdir(const struct filter *filter)
-{
-	bool missed = false;
-
-#ifdef CONFIG_CGROUPS
-	rcu_read_lock();
-	missed = !(READ_ONCE(filter->cgroup)->self.flags & CSS_ONLINE) &&
-		 !READ_ONCE(filter->removed_path[0]);
-	rcu_read_unlock();
-#endif
-	return missed;
 }
 
 static bool any_process_is_left(const struct filter *filter)
@@ -215,27 +130,17 @@ static bool any_process_is_left(const struct filter *filter)
 
 	rcu_read_lock();
 	for_each_process(process)
-		if (test_bit(process->tgid, filter->processes) || task_tgid(process) == filter->roots[0])
+		if (test_bit(process->tgid, filter->processes) ||
+		    task_tgid(process) == filter->roots[0])
 			found |= !process->exit_state || !thread_group_empty(process);
 	rcu_read_unlock();
 	return found;
 }
 
-bool filter_target_is_gone(const struct filter *filter)
+bool xtrace_filter_target_is_gone(const struct filter *filter)
 {
 	if (filter->removed_path && READ_ONCE(filter->removed_path[0]))
 		return true;
 	return filter->processes && READ_ONCE(filter->adopted) && !any_process_is_left(filter);
 }
 
-bool filter_passes(const struct filter *filter, struct task_struct *task)
-{
-	struct cgroup *cgroup = READ_ONCE(filter->cgroup);
-	struct pid *process = task_tgid(task);
-
-	if (process && (process == filter->readers[0] || process == READ_ONCE(filter->readers[1])))
-		return false;
-	if (filter->processes && !test_bit(task->tgid, filter->processes))
-		return false;
-	return !cgroup || task_under_cgroup_hierarchy(task, cgroup);
-}

@@ -2,12 +2,12 @@
 #ifndef XTRACE_RECORDING_OOPS_H
 #define XTRACE_RECORDING_OOPS_H
 
-#include "compat/reason.h"
+#include "base/reason.h"
 
-/* Under xtrace_mutex, once for each recording with XTRACE_RECORD_OOPS. */
-int oops_get(struct xtrace_reason *why);
-void oops_put(void);
+/* Once for each recording with XTRACE_RECORD_OOPS. */
+int xtrace_oops_get(struct xtrace_reason *why);
+void xtrace_oops_put(void);
 
-void oops_exit(void);
+void xtrace_oops_exit(void);
 
 #endif

@@ -1,30 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The life of a recording: created, running, stopped, destroyed. */
+/* The life of a recording. */
 #include <linux/audit.h>
 #include <linux/cpu.h>
 #include <linux/slab.h>
 
-#include "compat/kernel.h"
+#include "base/locks.h"
+#include "compat/workqueue.h"
+#include "log/wakeup.h"
+#include "recording/budget.h"
+#include "recording/buffers.h"
 #include "recording/calibrate.h"
+#include "recording/cgroup.h"
+#include "recording/clock.h"
+#include "recording/filter.h"
 #include "recording/oops.h"
 #include "recording/recording.h"
-#include "recording/route.h"
-#include "recording/selection.h"
-#include "recording/settle.h"
 #include "recording/tracepoints.h"
-#include "recording/wakeup.h"
+#include "recording/trigger.h"
 #include "recording/watch.h"
-#include "sled/catalog.h"
+#include "select/probe.h"
+#include "select/route.h"
+#include "select/selection.h"
+#include "select/settle.h"
 
 #define KNOWN_FLAGS	(2 * XTRACE_RECORD_OOPS - 1)
 #define DEFAULT_BUFFER	SZ_16M
 #define MILLION		1000000
 
-static_assert(XTRACE_MAX_RECORDINGS < LANE_GENERAL);
-
-struct recording *recordings[NR_LANES] __read_mostly;
-
-/* Lets recording_get() do without the outer locks. */
 static DEFINE_MUTEX(table_lock);
 static u32 last_id;
 
@@ -47,32 +49,67 @@ static int check_config(const struct xtrace_config *config, struct xtrace_reason
 
 static void recording_free(struct recording *recording)
 {
-	buffers_free(recording);
-	wakeups_free(recording);
-	filter_free(&recording->filter);
-	area_free(&recording->status_page);
+	struct lane *lane = &recording->lane;
+
+	xtrace_buffers_free(lane);
+	kvfree(lane->wakeups);
+	xtrace_filter_free(&lane->filter);
+	xtrace_area_free(&recording->status_page);
 	put_pid(recording->owner.pid);
 	kfree(recording);
+}
+
+static void trigger_fired(struct work_struct *work)
+{
+	struct recording *recording = container_of(work, struct recording, trigger_work);
+	const struct triggers *triggers = &recording->lane.triggers;
+
+	if (atomic_read(&triggers->logged) == triggers->limit) {
+		xtrace_recording_stop(recording);
+		return;
+	}
+	mutex_lock(&recording->state_lock);
+	xtrace_triggers_publish(recording);
+	mutex_unlock(&recording->state_lock);
+}
+
+static void queue_trigger_work(struct irq_work *work)
+{
+	struct recording *recording = container_of(work, struct recording, lane.triggers.irq_work);
+
+	queue_work(system_dfl_wq, &recording->trigger_work);
+}
+
+static int lane_init(struct lane *lane, const struct xtrace_config *config,
+		     struct xtrace_reason *why)
+{
+	struct xtrace_info *info = &lane->info;
+
+	info->flags = config->flags;
+	info->nr_cpus = nr_cpu_ids;
+	info->max_overhead = config->max_overhead;
+	info->buffer_size = DEFAULT_BUFFER;
+	if (config->buffer_size)
+		info->buffer_size = roundup_pow_of_two(config->buffer_size);
+
+	xtrace_ring_policy_init(&lane->policy);
+	lane->policy.overwrite = info->flags & XTRACE_RECORD_FLIGHT;
+	lane->policy.keep_half = config->max_triggers > 1;
+	lane->triggers.limit = config->max_triggers ?: 1;
+	init_irq_work(&lane->triggers.irq_work, queue_trigger_work);
+
+	lane->wakeups = kvcalloc(BIT(WAKEUP_BITS), sizeof(*lane->wakeups), GFP_KERNEL);
+	if (!lane->wakeups)
+		return refuse(why, -ENOMEM, "out of memory");
+	return 0;
 }
 
 static int recording_init(struct recording *recording, const struct xtrace_config *config,
 			  struct xtrace_reason *why)
 {
-	struct xtrace_info *info = &recording->info;
 	struct owner *owner = &recording->owner;
+	struct lane *lane = &recording->lane;
 	int err;
-
-	info->flags = config->flags;
-	info->clock = config->clock;
-	err = clock_choose(&info->clock, why);
-	if (err)
-		return err;
-	info->clock_hz = clock_hz(info->clock);
-	info->nr_cpus = nr_cpu_ids;
-	info->buffer_size = config->buffer_size ? roundup_pow_of_two(config->buffer_size)
-						: DEFAULT_BUFFER;
-	info->max_overhead = config->max_overhead;
-	recording->mode = info->flags & XTRACE_RECORD_ARGS ? MODE_SLOW : clock_mode(info->clock);
 
 	owner->pid = get_pid(task_tgid(current));
 	owner->uid = audit_loginuid_set(current) ? audit_get_loginuid(current) : current_uid();
@@ -80,80 +117,86 @@ static int recording_init(struct recording *recording, const struct xtrace_confi
 
 	kref_init(&recording->refs);
 	mutex_init(&recording->state_lock);
-	ring_policy_init(&recording->policy);
-	recording->policy.overwrite = info->flags & XTRACE_RECORD_FLIGHT;
-	recording->policy.keep_half = config->max_triggers > 1;
-	triggers_init(&recording->triggers, config->max_triggers ?: 1);
-	budget_init(&recording->budget);
-	clock_init(recording);
+	INIT_WORK(&recording->trigger_work, trigger_fired);
+	xtrace_budget_init(recording);
 
-	if (area_alloc(&recording->status_page, PAGE_SIZE, NUMA_NO_NODE) ||
-	    wakeups_alloc(recording))
+	err = lane_init(lane, config, why) ?: xtrace_clock_init(recording, config->clock, why);
+	if (err)
+		return err;
+	if (xtrace_area_alloc(&recording->status_page, PAGE_SIZE, NUMA_NO_NODE))
 		return refuse(why, -ENOMEM, "out of memory");
-	recording->status = recording->status_page.address;
-	return filter_init(&recording->filter, config, why);
+	lane->status = recording->status_page.address;
+	return xtrace_filter_init(&lane->filter, config, why);
 }
 
-static int find_lane(struct xtrace_reason *why)
+static int find_free_lane(struct xtrace_reason *why)
 {
-	struct recording *recording;
-	unsigned int lane;
+	unsigned int number;
+	struct lane *lane;
 	int length;
 
-	for (lane = 1; lane <= XTRACE_MAX_RECORDINGS; lane++)
-		if (!recordings[lane])
-			return lane;
+	for (number = 1; number <= XTRACE_MAX_RECORDINGS; number++)
+		if (!xtrace_lanes[number])
+			return number;
 
 	length = scnprintf(why->text, sizeof(why->text), "all %d recordings are in use, by",
 			   XTRACE_MAX_RECORDINGS);
-	for_each_recording(recording)
+	for_each_lane(lane) {
+		const struct owner *owner = &recording_of(lane)->owner;
+
 		length += scnprintf(why->text + length, sizeof(why->text) - length,
-				    " %s (pid %d)%s", recording->owner.name,
-				    pid_vnr(recording->owner.pid),
-				    recording->lane < XTRACE_MAX_RECORDINGS ? "," : "");
+				    " %s (pid %d)%s", owner->name, pid_vnr(owner->pid),
+				    lane->number < XTRACE_MAX_RECORDINGS ? "," : "");
+	}
 	return -EBUSY;
 }
 
-static void set_lane(unsigned int lane, struct recording *recording)
+static void set_lane(unsigned int number, struct lane *lane)
 {
+	lockdep_assert_held(&xtrace_mutex);
+	assert_cpus_locked();
+
 	mutex_lock(&table_lock);
-	/* Whoever finds it there finds it whole. */
-	smp_store_release(&recordings[lane], recording);
+	/* A reader of the table finds it whole. */
+	smp_store_release(&xtrace_lanes[number], lane);
 	mutex_unlock(&table_lock);
 }
 
-static int take_lane(struct recording *recording, struct xtrace_reason *why)
+static int add_lane(struct lane *lane, struct xtrace_reason *why)
 {
-	int err, lane = find_lane(why);
+	int err, number = find_free_lane(why);
 
-	if (lane < 0)
-		return lane;
-	recording->lane = lane;
-	recording->info.id = ++last_id ?: ++last_id;
+	if (number < 0)
+		return number;
+	lane->number = number;
+	/* 0 is no id. */
+	if (!++last_id)
+		last_id++;
+	lane->info.id = last_id;
 
 	cpus_read_lock();
-	err = buffers_alloc(recording, why);
+	err = xtrace_buffers_alloc(lane, why);
 	if (err) {
-		buffers_free(recording);
+		xtrace_buffers_free(lane);
 	} else {
-		set_lane(lane, recording);
-		calibrate(recording);
+		set_lane(number, lane);
+		xtrace_calibrate(lane);
 	}
 	cpus_read_unlock();
 	if (!err)
-		routes_update();
+		xtrace_routes_update();
 	return err;
 }
 
 static int get_tracepoints(struct recording *recording, struct xtrace_reason *why)
 {
-	int err = recording->has_tracepoints ? 0 : tracepoints_get(why);
+	int err = recording->has_tracepoints ? 0 : xtrace_tracepoints_get(why);
 
 	recording->has_tracepoints = !err;
 	return err;
 }
 
-/* Its service may be restarted before the start, while functions are being patched. */
+/* The cgroup's service may restart before the recording starts, while patching takes place. */
 static int follow_cgroup(struct recording *recording, struct xtrace_reason *why)
 {
 	int err;
@@ -161,12 +204,13 @@ static int follow_cgroup(struct recording *recording, struct xtrace_reason *why)
 	mutex_lock(&xtrace_mutex);
 	err = get_tracepoints(recording, why);
 	mutex_unlock(&xtrace_mutex);
-	if (!err && filter_missed_rmdir(&recording->filter))
+	if (!err && xtrace_cgroup_filter_missed_rmdir(&recording->lane.filter))
 		return refuse(why, -ENOENT, "that cgroup has been removed");
 	return err;
 }
 
-struct recording *recording_create(const struct xtrace_config *config, struct xtrace_reason *why)
+struct recording *xtrace_recording_create(const struct xtrace_config *config,
+					  struct xtrace_reason *why)
 {
 	struct recording *recording = kzalloc(sizeof(*recording), GFP_KERNEL);
 	int err;
@@ -178,16 +222,17 @@ struct recording *recording_create(const struct xtrace_config *config, struct xt
 	if (!err && mutex_lock_interruptible(&xtrace_mutex))
 		err = refuse(why, -EINTR, "interrupted");
 	if (!err) {
-		err = take_lane(recording, why);
+		err = add_lane(&recording->lane, why);
 		mutex_unlock(&xtrace_mutex);
 	}
 	if (err) {
 		recording_free(recording);
 		return ERR_PTR(err);
 	}
-	err = recording->filter.cgroup ? follow_cgroup(recording, why) : 0;
+	if (recording->lane.filter.cgroup)
+		err = follow_cgroup(recording, why);
 	if (err) {
-		recording_put(recording);
+		xtrace_recording_put(recording);
 		return ERR_PTR(err);
 	}
 	return recording;
@@ -197,27 +242,27 @@ static int start(struct recording *recording, struct xtrace_reason *why)
 {
 	int err;
 
-	if (recording_state(recording) != XTRACE_STATE_CREATED)
+	if (lane_state(&recording->lane) != XTRACE_STATE_CREATED)
 		return refuse(why, -EINVAL, "a recording starts only once");
 	err = get_tracepoints(recording, why);
-	if (!err && (recording->info.flags & XTRACE_RECORD_OOPS)) {
-		err = oops_get(why);
+	if (!err && (recording->lane.info.flags & XTRACE_RECORD_OOPS)) {
+		err = xtrace_oops_get(why);
 		recording->has_oops = !err;
 	}
 	if (err)
 		return err;
 
-	filter_adopt(&recording->filter);
-	recording->info.start_realtime = ktime_get_real_ns();
-	recording->info.start_time = recording_now(recording);
-	WRITE_ONCE(recording->status->state, XTRACE_STATE_RUNNING);
-	watch_set_live(recording->lane, true);
-	budget_start(recording);
-	clock_start(recording);
+	xtrace_filter_adopt(&recording->lane.filter);
+	recording->lane.info.start_realtime = ktime_get_real_ns();
+	recording->lane.info.start_time = lane_now(&recording->lane);
+	WRITE_ONCE(recording->lane.status->state, XTRACE_STATE_RUNNING);
+	xtrace_watch_set_live(&recording->lane, true);
+	xtrace_budget_start(recording);
+	xtrace_clock_start(recording);
 	return 0;
 }
 
-int recording_start(struct recording *recording, struct xtrace_reason *why)
+int xtrace_recording_start(struct recording *recording, struct xtrace_reason *why)
 {
 	int err;
 
@@ -230,83 +275,90 @@ int recording_start(struct recording *recording, struct xtrace_reason *why)
 	return err;
 }
 
-/* Ends the log at once, whoever is patching. */
-void recording_halt(struct recording *recording)
+/* Ends the log at once, even while another task holds xtrace_mutex to patch. */
+static void end_log(struct recording *recording)
 {
+	struct lane *lane = &recording->lane;
+
 	mutex_lock(&recording->state_lock);
-	if (recording_state(recording) != XTRACE_STATE_STOPPED) {
-		watch_set_live(recording->lane, false);
-		WRITE_ONCE(recording->policy.closed, true);
-		buffers_flush(recording);
-		recording->info.realtime = ktime_get_real_ns();
-		recording->info.stop_time = max(recording_now(recording),
-						recording->clock.sound_at);
-		triggers_publish(recording);
+	if (lane_state(lane) != XTRACE_STATE_STOPPED) {
+		xtrace_watch_set_live(lane, false);
+		WRITE_ONCE(lane->policy.closed, true);
+		xtrace_buffers_flush(lane);
+		lane->info.realtime = ktime_get_real_ns();
+		lane->info.stop_time = max(lane_now(lane), recording->clock.sound_at);
+		xtrace_triggers_publish(recording);
 		/* A reader that sees it stopped sees all that it has to read. */
-		smp_store_release(&recording->status->state, XTRACE_STATE_STOPPED);
-		wake_up_interruptible_all(&recording->policy.readers);
+		smp_store_release(&lane->status->state, XTRACE_STATE_STOPPED);
+		wake_up_interruptible_all(&lane->policy.readers);
 	}
 	mutex_unlock(&recording->state_lock);
 }
 
 /* Halts it, and takes back all that it costs the machine, apart from memory. */
-void recording_stop(struct recording *recording)
+void xtrace_recording_stop(struct recording *recording)
 {
-	recording_halt(recording);
+	end_log(recording);
 
 	mutex_lock(&xtrace_mutex);
-	selection_clear(recording->lane);
+	xtrace_selection_clear(recording->lane.number);
 	if (recording->has_tracepoints)
-		tracepoints_put();
+		xtrace_tracepoints_put();
 	if (recording->has_oops)
-		oops_put();
+		xtrace_oops_put();
 	recording->has_tracepoints = false;
 	recording->has_oops = false;
 	if (!recording->stop_ticket)
-		recording->stop_ticket = settle_request();
+		recording->stop_ticket = xtrace_settle_request();
 	mutex_unlock(&xtrace_mutex);
 }
 
 static void recording_destroy(struct kref *refs)
 {
 	struct recording *recording = container_of(refs, struct recording, refs);
+	struct lane *lane = &recording->lane;
 
-	recording_stop(recording);
-	budget_exit(&recording->budget);
-	triggers_exit(&recording->triggers);
-	clock_exit(recording);
-	/* A task can be preempted in a trampoline, between seeing its mode and writing. */
-	settle_wait(recording->stop_ticket);
+	xtrace_recording_stop(recording);
+	xtrace_budget_exit(recording);
+	irq_work_sync(&lane->triggers.irq_work);
+	cancel_work_sync(&recording->trigger_work);
+	xtrace_clock_exit(recording);
+	/* A task can be preempted in a trampoline, between reading its mode and writing. */
+	xtrace_settle_wait(recording->stop_ticket);
 
 	mutex_lock(&xtrace_mutex);
-	selection_forget(recording->lane);
+	xtrace_probes_free(lane->number);
 	cpus_read_lock();
-	set_lane(recording->lane, NULL);
+	set_lane(lane->number, NULL);
 	cpus_read_unlock();
 
-	/* For those who found it in the table, with interrupts off. */
+	/* Waits for those who found it in the table, with interrupts off. */
 	kick_all_cpus_sync();
-	irq_work_sync(&recording->policy.wake);
+	irq_work_sync(&lane->policy.wake);
 	recording_free(recording);
 	mutex_unlock(&xtrace_mutex);
 }
 
 /* Returns NULL if there is none with that id. */
-struct recording *recording_get(u32 id)
+struct recording *xtrace_recording_get(u32 id)
 {
-	struct recording *recording, *found = NULL;
+	struct recording *found = NULL;
+	struct lane *lane;
 
 	mutex_lock(&table_lock);
-	for_each_recording(recording)
-		if (recording->info.id == id && kref_get_unless_zero(&recording->refs))
-			found = recording;
+	for_each_lane(lane)
+		if (lane->info.id == id && kref_get_unless_zero(&recording_of(lane)->refs))
+			found = recording_of(lane);
 	mutex_unlock(&table_lock);
 	return found;
 }
 
-/* It may wait for a grace period, so not under any lock that others need. */
-void recording_put(struct recording *recording)
+/* The last one waits for a grace period. */
+void xtrace_recording_put(struct recording *recording)
 {
+	might_sleep();
+	lockdep_assert_not_held(&xtrace_mutex);
+	lockdep_assert_not_held(&xtrace_catalog_mutex);
 	kref_put(&recording->refs, recording_destroy);
 }
 
@@ -328,22 +380,22 @@ static void make_orphan(struct kref *refs)
 	queue_work(system_dfl_wq, &orphans_work);
 }
 
-/* For a caller under generic netlink's lock. */
-void recording_put_nowait(struct recording *recording)
+/* Leaves that wait to a worker, for a caller that generic netlink's lock is held around. */
+void xtrace_recording_put_nowait(struct recording *recording)
 {
 	kref_put(&recording->refs, make_orphan);
 }
 
 /* Once no request can come. */
-void recordings_exit(void)
+void xtrace_recordings_exit(void)
 {
 	flush_work(&orphans_work);
 }
 
 /* For a caller that holds both the recording and the module. */
-int recording_persist(struct recording *recording, bool persist, struct xtrace_reason *why)
+int xtrace_recording_persist(struct recording *recording, bool persist, struct xtrace_reason *why)
 {
-	if (!recording->policy.overwrite)
+	if (!recording->lane.policy.overwrite)
 		return refuse(why, -EINVAL, "only a flight recording can do without a reader");
 
 	mutex_lock(&recording->state_lock);
@@ -351,7 +403,7 @@ int recording_persist(struct recording *recording, bool persist, struct xtrace_r
 		kref_get(&recording->refs);
 		__module_get(THIS_MODULE);
 	} else if (!persist && recording->persistent) {
-		recording_put(recording);
+		xtrace_recording_put(recording);
 		module_put(THIS_MODULE);
 	}
 	WRITE_ONCE(recording->persistent, persist);

@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef XTRACE_RECORDING_H
-#define XTRACE_RECORDING_H
+/*
+ *   create           start             stop, or the last trigger           last put
+ *  -------> CREATED -------> RUNNING ---------------------------> STOPPED ----------> freed
+ *              `----------------------------------------------------^
+ *
+ * It has its lane and its rings from creation until it is freed, a grace period after it stops.
+ */
+#ifndef XTRACE_RECORDING_RECORDING_H
+#define XTRACE_RECORDING_RECORDING_H
 
 #include <linux/kref.h>
-#include <linux/sizes.h>
 #include <linux/workqueue.h>
 
-#include "arch/x86/cpu.h"
-#include "recording/budget.h"
-#include "recording/buffers.h"
-#include "recording/clock.h"
-#include "recording/cost.h"
-#include "recording/filter.h"
-#include "recording/trigger.h"
+#include "log/lane.h"
 
 struct owner {
 	struct pid *pid;
@@ -20,87 +20,52 @@ struct owner {
 	char name[TASK_COMM_LEN];
 };
 
-struct recording {
-	struct xtrace_info info;	/* but for @now */
-	unsigned int lane;
-	unsigned int mode;		/* of its lane, while a watched task runs */
-	struct clock clock;
-	struct costs costs;
-	struct buffer **buffers;	/* by CPU */
-	struct filter filter;
-	struct ring_policy policy;
-	struct triggers triggers;
-	struct budget budget;
+/* For budget.c. */
+struct budget {
+	struct delayed_work work;
+	u64 since;		/* the lane's clock, when the present period began */
+	u64 ticket;		/* of the grace period that ends the last drops, or 0 */
+	u64 reader_ns;		/* the owner's CPU time, when the period began */
+};
 
-	struct xtrace_status *status;
-	struct area status_page;
-	struct wakeup *wakeups;
-	u64 stop_ticket;		/* of the grace period after it stopped */
-	struct owner owner;
+/* For clock.c. */
+struct clock_check {
+	struct delayed_work work;
+	enum counter_trust trust;	/* when the recording was created */
+	bool paused;
+	u64 sound_at, sound_ns;	/* the lane's and the monotonic clock, at the start or a suspend */
+	u32 read_ns;		/* what reading the monotonic clock took at first */
+};
+
+struct recording {
+	struct lane lane;
 	struct kref refs;
-	struct mutex state_lock;	/* inside xtrace_mutex, where both are held */
+	struct mutex state_lock;
+	struct owner owner;
+	struct area status_page;
+	struct budget budget;
+	struct clock_check clock;
+	struct work_struct trigger_work;
 	struct llist_node orphan;
+	u64 stop_ticket;	/* of the grace period after it stopped */
 	bool has_tracepoints;
 	bool has_oops;
 	bool persistent;
 };
 
-/*
- * By lane. It changes under both xtrace_mutex and cpus_read_lock(). A recording is
- * freed only when every CPU has had interrupts on since it left.
- */
-extern struct recording *recordings[NR_LANES];
-
-#define for_each_lane(lane, mask)							\
-	for (unsigned int __left = (mask); __left && (lane = __ffs(__left), true);	\
-	     __left &= __left - 1)
-
-#define for_each_recording(recording) \
-	for (unsigned int __lane = 0; (recording = next_recording(&__lane));)
-
-static inline struct recording *next_recording(unsigned int *lane)
+static inline struct recording *recording_of(const struct lane *lane)
 {
-	struct recording *recording = NULL;
-
-	while (!recording && *lane < XTRACE_MAX_RECORDINGS)
-		recording = READ_ONCE(recordings[++*lane]);
-	return recording;
+	return container_of(lane, struct recording, lane);
 }
 
-static inline enum xtrace_state recording_state(const struct recording *recording)
-{
-	return READ_ONCE(recording->status->state);
-}
-
-static inline bool clock_is_replaced(const struct recording *recording)
-{
-	/* Pairs with replace() in clock.c. */
-	return smp_load_acquire(&recording->clock.replaced);
-}
-
-static inline u64 recording_now(const struct recording *recording)
-{
-	const struct clock *clock = &recording->clock;
-
-	if (unlikely(clock_is_replaced(recording)))
-		return clock->offset + clock_ticks_in(clock, ktime_get_mono_fast_ns());
-	return clock_read(recording->info.clock);
-}
-
-/* The nanoseconds between two readings that lie close together. */
-static inline s32 clock_span(const struct recording *recording, u64 from, u64 to)
-{
-	return min_t(u64, to - from, SZ_1M) * recording->clock.ns_per_tick >> CLOCK_SHIFT;
-}
-
-struct recording *recording_create(const struct xtrace_config *config, struct xtrace_reason *why);
-struct recording *recording_get(u32 id);
-void recording_put(struct recording *recording);
-void recording_put_nowait(struct recording *recording);
-void recordings_exit(void);
-int recording_start(struct recording *recording, struct xtrace_reason *why);
-void recording_halt(struct recording *recording);
-void recording_stop(struct recording *recording);
-int recording_persist(struct recording *recording, bool persist, struct xtrace_reason *why);
+struct recording *xtrace_recording_create(const struct xtrace_config *config,
+					  struct xtrace_reason *why);
+struct recording *xtrace_recording_get(u32 id);
+void xtrace_recording_put(struct recording *recording);
+void xtrace_recording_put_nowait(struct recording *recording);
+void xtrace_recordings_exit(void);
+int xtrace_recording_start(struct recording *recording, struct xtrace_reason *why);
+void xtrace_recording_stop(struct recording *recording);
+int xtrace_recording_persist(struct recording *recording, bool persist, struct xtrace_reason *why);
 
 #endif

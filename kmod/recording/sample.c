@@ -1,43 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rings are being written meanwhile. A torn record skews the estimate, and does no more. */
-#include <linux/hash.h>
-#include <linux/sort.h>
+#include <linux/list_sort.h>
 #include <linux/time64.h>
 
+#include "base/locks.h"
 #include "recording/sample.h"
 
 #define MAX_CHUNKS	8
 #define MAX_DEPTH	32
-#define MAX_PROBES	16
 
-
-/* The records that are read stand for this many times as many, over SCALE_ONE. */
+/* A scale is a fixed-point number: how many records each one that is read stands for. */
 #define SCALE_ONE	16
 
-static struct sampled_function *find(struct sample *sample, u32 id)
+void xtrace_sample_init(struct sample *sample, const struct lane *lane)
 {
-	unsigned int i, first = hash_32(id, SAMPLE_BITS);
-
-	for (i = first; i < first + MAX_PROBES; i++) {
-		struct sampled_function *function = &sample->functions[i % BIT(SAMPLE_BITS)];
-
-		if (!function->id || function->id == id) {
-			function->id = id;
-			return function;
-		}
-	}
-	return NULL;
+	lockdep_assert_held(&xtrace_mutex);
+	*sample = (struct sample){
+		.lane = lane,
+		.call_price = lane->info.call_cost_ps,
+		.hook_price = max(cost_sum(lane->costs.hooked), 0) * PSEC_PER_NSEC,
+		.loss_price = cost_sum(lane->costs.idle) * PSEC_PER_NSEC / 2,
+		.probes = LIST_HEAD_INIT(sample->probes),
+	};
 }
 
-/* Returns the function's entry, unless there is no room for one. */
-struct sampled_function *sample_add(struct sample *sample, u32 id, u64 cost)
+void xtrace_sample_clear(struct sample *sample)
 {
-	struct sampled_function *function = find(sample, id);
+	struct tally *tally, *next;
+
+	lockdep_assert_held(&xtrace_mutex);
+	list_for_each_entry_safe(tally, next, &sample->probes, link)
+		*tally = (struct tally){ .link = LIST_HEAD_INIT(tally->link) };
+	INIT_LIST_HEAD(&sample->probes);
+	sample->cost = 0;
+}
+
+/* Returns the tally of function @id, or NULL if the lane has no probe there. */
+struct tally *xtrace_sample_add(struct sample *sample, u32 id, u64 cost)
+{
+	const struct target *target = target_of(id);
+	struct probe *probe = target ? probe_find(target, sample->lane->number) : NULL;
 
 	sample->cost += cost;
-	if (function)
-		function->cost += cost;
-	return function;
+	if (!probe)
+		return NULL;
+	if (list_empty(&probe->tally.link))
+		list_add_tail(&probe->tally.link, &sample->probes);
+	probe->tally.cost += cost;
+	return &probe->tally;
 }
 
 static void sample_records(struct sample *sample, const struct xtrace_record *record,
@@ -47,9 +57,9 @@ static void sample_records(struct sample *sample, const struct xtrace_record *re
 	unsigned int depth = 0;
 	u64 price = 0;
 
-	for (; record < end; record += record_slots(record)) {
+	for (; record < end; record += 1 + payload_slots(record)) {
 		u32 tag = READ_ONCE(record->tag), kind = tag >> XTRACE_KIND_SHIFT;
-		struct sampled_function *function;
+		struct tally *tally;
 
 		if (kind == XTRACE_KIND_COST)
 			price = ((record->value & XTRACE_COST_MAX) +
@@ -58,10 +68,10 @@ static void sample_records(struct sample *sample, const struct xtrace_record *re
 			continue;
 		if (kind == XTRACE_KIND_ENTRY)
 			price += sample->call_price;
-		function = sample_add(sample, tag & XTRACE_ID_MASK, price * scale / SCALE_ONE);
+		tally = xtrace_sample_add(sample, tag & XTRACE_ID_MASK, price * scale / SCALE_ONE);
 		price = 0;
-		if (function && kind == XTRACE_KIND_TAIL)
-			function->exposure += sample->hook_price * scale / SCALE_ONE;
+		if (tally && kind == XTRACE_KIND_TAIL)
+			tally->exposure += sample->hook_price * scale / SCALE_ONE;
 
 		if (kind == XTRACE_KIND_ENTRY && depth < MAX_DEPTH)
 			open[depth++] = record;
@@ -69,33 +79,34 @@ static void sample_records(struct sample *sample, const struct xtrace_record *re
 			continue;
 		/* More than one, after tail calls. */
 		while (depth && open[depth - 1]->value == record->value) {
-			function = find(sample, open[--depth]->tag & XTRACE_ID_MASK);
-			if (function) {
-				function->calls++;
-				function->ticks += (u32)(record->time - open[depth]->time);
+			tally = xtrace_sample_add(sample, open[--depth]->tag & XTRACE_ID_MASK, 0);
+			if (tally) {
+				tally->calls++;
+				tally->ticks += (u32)(record->time - open[depth]->time);
 			}
 		}
 	}
 }
 
 /* The part of chunk @sequence that is new since @place. */
-static unsigned int news_in(const struct ring *ring, u64 sequence, const struct sample_place *place,
-			    const struct xtrace_record **records)
+static unsigned int new_records(const struct ring *ring, u64 sequence,
+				const struct sample_place *place,
+				const struct xtrace_record **records)
 {
 	unsigned int slots, old;
 
-	*records = ring_peek(ring, sequence, &slots);
+	*records = xtrace_ring_peek(ring, sequence, &slots);
 	old = sequence == place->chunk ? min(place->slots, slots) : 0;
 	*records += old;
 	return slots - old;
 }
 
 /* Adds what @ring has logged, or lost, since @place, and moves that. @sample may be NULL. */
-void sample_ring(struct sample *sample, const struct ring *ring, struct sample_place *place)
+void xtrace_sample_ring(struct sample *sample, const struct ring *ring, struct sample_place *place)
 {
 	u64 end = READ_ONCE(ring->opened), lost = READ_ONCE(ring->shared->lost);
 	u64 first = max(place->chunk, end - min(end, ring->nr_chunks));
-	u64 step = DIV_ROUND_UP(end - first, MAX_CHUNKS), sequence;
+	unsigned int count = end - first, step = DIV_ROUND_UP(count, MAX_CHUNKS), i;
 	u64 all = lost - place->lost + (first - place->chunk) * CHUNK_SLOTS, read = 0;
 	const struct xtrace_record *records;
 	unsigned int slots;
@@ -107,14 +118,15 @@ void sample_ring(struct sample *sample, const struct ring *ring, struct sample_p
 	if (lost != place->lost)
 		place->slots = 0;
 
-	for (sequence = first; sample && sequence < end; sequence++) {
-		slots = news_in(ring, sequence, place, &records);
+	for (i = 0; sample && i < count; i++) {
+		slots = new_records(ring, first + i, place, &records);
 		all += slots;
-		read += (sequence - first) % step ? 0 : slots;
+		if (i % step == 0)
+			read += slots;
 	}
-	for (sequence = first; read && sequence < end; sequence += step) {
-		slots = news_in(ring, sequence, place, &records);
-		sample_records(sample, records, records + slots, all * SCALE_ONE / read);
+	for (i = 0; read && i < count; i += step) {
+		slots = new_records(ring, first + i, place, &records);
+		sample_records(sample, records, records + slots, div64_u64(all * SCALE_ONE, read));
 	}
 
 	/* A record that finds the ring full has been through the slow path. */
@@ -123,34 +135,30 @@ void sample_ring(struct sample *sample, const struct ring *ring, struct sample_p
 
 	place->chunk = end - 1;
 	place->lost = lost;
-	ring_peek(ring, place->chunk, &place->slots);
+	xtrace_ring_peek(ring, place->chunk, &place->slots);
 }
 
-/* Its cost against the time that it takes: the higher, the less is learnt for the money. */
-static u64 score(const struct sampled_function *function)
+/* Its cost over the time that a call takes: the higher, the more tracing distorts it. */
+static u64 score(const struct tally *tally)
 {
-	if (!function->calls)
+	if (!tally->calls)
 		return 0;
-	return (function->cost + function->exposure) / (function->ticks / function->calls + 1);
+	return div64_u64(tally->cost + tally->exposure, div_u64(tally->ticks, tally->calls) + 1);
 }
 
-static int compare_functions(const void *left, const void *right)
+static int compare_tallies(void *unused, const struct list_head *left,
+			   const struct list_head *right)
 {
-	const struct sampled_function *a = left, *b = right;
+	const struct tally *a = list_entry(left, const struct tally, link);
+	const struct tally *b = list_entry(right, const struct tally, link);
 
 	if (score(a) != score(b))
-		return score(a) < score(b) ? 1 : -1;
-	return (a->cost < b->cost) - (a->cost > b->cost);
+		return score(a) < score(b);
+	return a->cost < b->cost;
 }
 
-/* Puts the hottest, shortest functions first, and returns how many there are. */
-unsigned int sample_rank(struct sample *sample)
+/* Puts the hottest, shortest functions first. */
+void xtrace_sample_rank(struct sample *sample)
 {
-	unsigned int i, count = 0;
-
-	for (i = 0; i < ARRAY_SIZE(sample->functions); i++)
-		if (sample->functions[i].id)
-			sample->functions[count++] = sample->functions[i];
-	sort(sample->functions, count, sizeof(*sample->functions), compare_functions, NULL);
-	return count;
+	list_sort(NULL, &sample->probes, compare_tallies);
 }

@@ -1,37 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* An estimate, from a few chunks of each ring, of what each function has cost lately. */
+/* An estimate, from a few chunks of each ring, of what each probe has cost lately. */
 #ifndef XTRACE_RECORDING_SAMPLE_H
 #define XTRACE_RECORDING_SAMPLE_H
 
-#include "ring/ring.h"
+#include "log/lane.h"
 
-#define SAMPLE_BITS 11
-
-/* Costs are in picoseconds. */
-struct sampled_function {
-	u32 id;
-	u32 calls;		/* of which both ends were seen */
-	u64 ticks;		/* that those took */
-	u64 cost;
-	u64 exposure;		/* what it would cost more, were those dropped that it jumps to */
-};
-
+/* Prices and costs are in picoseconds. */
 struct sample {
-	u64 call_price;		/* by the usual way */
+	const struct lane *lane;
+	u64 call_price;		/* by the fast way */
 	u64 hook_price;		/* what a return hook adds to that */
 	u64 loss_price;		/* of a record that is dropped */
 	u64 cost;
-	struct sampled_function functions[1 << SAMPLE_BITS];	/* a hash table, until ranked */
+	struct list_head probes;	/* those with a tally */
 };
 
-/* How far a ring has been sampled. */
-struct sample_place {
-	u64 chunk, lost;
-	unsigned int slots;
-};
+#define for_each_sampled(probe, sample) list_for_each_entry(probe, &(sample)->probes, tally.link)
 
-struct sampled_function *sample_add(struct sample *sample, u32 id, u64 cost);
-void sample_ring(struct sample *sample, const struct ring *ring, struct sample_place *place);
-unsigned int sample_rank(struct sample *sample);
+/* A sample holds on to probes, so xtrace_mutex is held from its start until it is cleared. */
+void xtrace_sample_init(struct sample *sample, const struct lane *lane);
+void xtrace_sample_clear(struct sample *sample);
+
+struct tally *xtrace_sample_add(struct sample *sample, u32 id, u64 cost);
+void xtrace_sample_ring(struct sample *sample, const struct ring *ring, struct sample_place *place);
+void xtrace_sample_rank(struct sample *sample);
 
 #endif

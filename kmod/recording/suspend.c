@@ -3,29 +3,29 @@
  * Nothing is recorded while the machine suspends or hibernates. The calls that put it
  * to sleep never return, and a hook left on one would be taken for its caller's.
  */
-
 #include <linux/suspend.h>
 
+#include "base/locks.h"
+#include "recording/clock.h"
 #include "recording/suspend.h"
 #include "recording/watch.h"
-#include "sled/catalog.h"
 
 static void pause_recordings(void)
 {
-	struct recording *recording;
+	struct lane *lane;
 
-	watch_set_paused(true);
-	for_each_recording(recording)
-		clock_pause(recording);
+	xtrace_watch_set_paused(true);
+	for_each_lane(lane)
+		xtrace_clock_pause(recording_of(lane));
 }
 
 static void resume_recordings(void)
 {
-	struct recording *recording;
+	struct lane *lane;
 
-	for_each_recording(recording)
-		clock_resume(recording);
-	watch_set_paused(false);
+	for_each_lane(lane)
+		xtrace_clock_resume(recording_of(lane));
+	xtrace_watch_set_paused(false);
 }
 
 static int power_changes(struct notifier_block *block, unsigned long event, void *data)
@@ -42,12 +42,12 @@ static int power_changes(struct notifier_block *block, unsigned long event, void
 
 static struct notifier_block notifier = { .notifier_call = power_changes };
 
-void __init suspend_watch(void)
+void __init xtrace_suspend_init(void)
 {
 	register_pm_notifier(&notifier);
 }
 
-void suspend_unwatch(void)
+void xtrace_suspend_exit(void)
 {
 	unregister_pm_notifier(&notifier);
 }

@@ -2,7 +2,7 @@
 #ifndef XTRACE_RECORDING_SUSPEND_H
 #define XTRACE_RECORDING_SUSPEND_H
 
-void suspend_watch(void);
-void suspend_unwatch(void);
+void xtrace_suspend_init(void);
+void xtrace_suspend_exit(void);
 
 #endif

@@ -2,11 +2,10 @@
 #ifndef XTRACE_RECORDING_TRACEPOINTS_H
 #define XTRACE_RECORDING_TRACEPOINTS_H
 
-#include "compat/reason.h"
+#include "base/reason.h"
 
-/* Under xtrace_mutex. They are attached only while some recording holds them. */
-int tracepoints_get(struct xtrace_reason *why);
-void tracepoints_put(void);
-void tracepoints_exit(void);
+int xtrace_tracepoints_get(struct xtrace_reason *why);
+void xtrace_tracepoints_put(void);
+void xtrace_tracepoints_exit(void);
 
 #endif

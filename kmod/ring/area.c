@@ -9,7 +9,7 @@
 /* Fail rather than wake the OOM killer. */
 #define GFP_AREA (GFP_KERNEL | __GFP_ZERO | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
 
-int area_alloc(struct area *area, size_t size, int node)
+int xtrace_area_alloc(struct area *area, size_t size, int node)
 {
 	unsigned int count = size / PAGE_SIZE;
 
@@ -28,13 +28,13 @@ int area_alloc(struct area *area, size_t size, int node)
 	if (area->nr_pages == count)
 		area->address = vmap(area->pages, count, VM_MAP, PAGE_KERNEL);
 	if (!area->address) {
-		area_free(area);
+		xtrace_area_free(area);
 		return -ENOMEM;
 	}
 	return 0;
 }
 
-void area_free(struct area *area)
+void xtrace_area_free(struct area *area)
 {
 	vunmap(area->address);
 	while (area->nr_pages) {

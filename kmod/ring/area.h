@@ -11,7 +11,7 @@ struct area {
 	unsigned int nr_pages;
 };
 
-int area_alloc(struct area *area, size_t size, int node);
-void area_free(struct area *area);
+int xtrace_area_alloc(struct area *area, size_t size, int node);
+void xtrace_area_free(struct area *area);
 
 #endif

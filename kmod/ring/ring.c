@@ -1,24 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Only its own CPU writes to a ring, so writers nest but never run side by side.
- * The code here runs with interrupts off, which leaves two things to care about:
+ * Only its own CPU writes to a ring, so writers nest but never run side by side. The code here
+ * runs with interrupts off, which leaves two hazards:
  *
- *  - An NMI can land anywhere, and write, close and open chunks itself. Hence the
- *    unlocked cmpxchg, and the comments that mark where it matters.
- *  - The writer that this one interrupted may hold a slot that it has not filled.
- *    Only a writer with none beneath it moves the head.
+ *  - An NMI can land anywhere, and write, close and open chunks itself. So shared state changes
+ *    by cmpxchg64_local(), and comments mark where an NMI matters.
+ *  - The writer that this one interrupted may hold a slot that it has not filled. So only the
+ *    outermost writer publishes.
+ *
+ * The barriers A, B and C are paired with the reader's in <xtrace/device.h>.
  */
-#include <linux/topology.h>
-
 #include "ring/ring.h"
-
-/* A cursor with no room, which failed reservations will not wrap round. */
-#define CURSOR_PARKED BIT_ULL(62)
-
-static unsigned int room_in(u64 cursor)
-{
-	return (s64)cursor < 0 ? ~(u32)(cursor >> 32) : 0;
-}
 
 static u32 offset_of_chunk(const struct ring *ring, u64 sequence)
 {
@@ -27,17 +19,17 @@ static u32 offset_of_chunk(const struct ring *ring, u64 sequence)
 
 static bool is_outermost_writer(void)
 {
-	return (preempt_count() & PREEMPT_MASK) < 2 * WRITING_BIAS;
+	return nested_writers() == 1;
 }
 
-/* The reader's page holds anything that it likes. */
+/* User space can write any value there, so it is clamped. */
 static u64 consumed_by_reader(const struct ring *ring, u64 head)
 {
 	/* B */
-	return min(smp_load_acquire(&ring->reader->consumed), head);
+	return min(arch_load_acquire_u64(&ring->reader->consumed), head);
 }
 
-bool ring_wants_reader(const struct ring *ring)
+bool xtrace_ring_wants_reader(const struct ring *ring)
 {
 	u64 head = READ_ONCE(ring->shared->head);
 
@@ -52,10 +44,10 @@ static void publish(struct ring *ring, u64 sequence)
 		return;
 
 	/* A */
-	smp_store_release(&ring->shared->head, sequence);
+	arch_store_release_u64(&ring->shared->head, sequence);
 
 	/* A wake-up that cannot be sent from here is sent with the next chunk. */
-	if (ring_wants_reader(ring) && wq_has_sleeper(&ring->policy->readers) &&
+	if (xtrace_ring_wants_reader(ring) && wq_has_sleeper(&ring->policy->readers) &&
 	    rcu_is_watching())
 		irq_work_queue(&ring->policy->wake);
 }
@@ -77,7 +69,7 @@ static bool make_room(struct ring *ring, u64 sequence)
 
 	/* An NMI may move the tail further, and it must not come back. */
 	while (sequence + 1 > tail + keep && tail < head) {
-		cmpxchg_local(&ring->shared->tail, tail, min(sequence + 1 - keep, head));
+		cmpxchg64_local(&ring->shared->tail, tail, min(sequence + 1 - keep, head));
 		tail = READ_ONCE(ring->shared->tail);
 	}
 	/* C */
@@ -88,21 +80,22 @@ static bool make_room(struct ring *ring, u64 sequence)
 /* The rest of the chunk is reserved like a record, which keeps others out of it. */
 static void close_chunk(struct ring *ring, u64 cursor)
 {
-	u32 offset = cursor;
+	u32 offset = arch_cursor_offset(cursor);
+	u64 closed = arch_cursor_advance(cursor, arch_cursor_room(cursor));
 	struct xtrace_chunk *chunk = ring->chunks.address + round_down(offset, XTRACE_CHUNK_SIZE);
 
-	if (cmpxchg_local(ring->cursor, cursor, cursor + room_in(cursor) * CURSOR_STEP) == cursor)
+	if (cmpxchg64_local(ring->cursor, cursor, closed) == cursor)
 		chunk->size = offset % XTRACE_CHUNK_SIZE;
 }
 
-/* The caller tries again whatever comes of it, for an NMI may have done the job. */
+/* An NMI may open the chunk first. Either way, the caller reads the cursor again. */
 static void open_chunk(struct ring *ring, u64 sequence, u64 closed_cursor, u64 now)
 {
 	u32 offset = offset_of_chunk(ring, sequence);
 	struct xtrace_chunk *chunk = ring->chunks.address + offset;
-	u64 cursor = (u64)~CHUNK_SLOTS << 32 | (offset + sizeof(*chunk));
+	u64 cursor = arch_cursor(offset + sizeof(*chunk), CHUNK_SLOTS);
 
-	if (cmpxchg_local(&ring->opened, sequence, sequence + 1) != sequence)
+	if (cmpxchg64_local(&ring->opened, sequence, sequence + 1) != sequence)
 		return;
 
 	chunk->sequence = sequence;
@@ -112,37 +105,38 @@ static void open_chunk(struct ring *ring, u64 sequence, u64 closed_cursor, u64 n
 	chunk->cpu = ring->cpu;
 	chunk->task = ring->task;
 
-	/* An NMI that came since the claim has moved on from this chunk: it stays empty. */
-	if (cmpxchg_local(ring->cursor, closed_cursor, cursor) != closed_cursor)
+	/* If an NMI has opened a later chunk since the first cmpxchg, this one stays empty. */
+	if (cmpxchg64_local(ring->cursor, closed_cursor, cursor) != closed_cursor)
 		chunk->size = sizeof(*chunk);
 }
 
-static void count_in(u64 *counter)
+static void increment(u64 *counter)
 {
 	u64 count;
 
 	do
 		count = READ_ONCE(*counter);
-	while (cmpxchg_local(counter, count, count + 1) != count);
+	while (cmpxchg64_local(counter, count, count + 1) != count);
 }
 
 /* Returns @slots adjacent slots, or NULL, having counted the loss. */
-struct xtrace_record *ring_reserve(struct ring *ring, unsigned int slots, u64 now)
+struct xtrace_record *xtrace_ring_reserve(struct ring *ring, unsigned int slots, u64 now)
 {
+	assert_writer();
 	for (;;) {
-		/* In this order: if the cursor is closed, so is every chunk below @sequence. */
+		/* In this order, so that a cursor with no room covers all below @sequence. */
 		u64 sequence = READ_ONCE(ring->opened);
 		u64 cursor = READ_ONCE(*ring->cursor);
 		bool closed = READ_ONCE(ring->policy->closed);
 
-		if (likely(room_in(cursor) >= slots && !closed)) {
-			u64 next = cursor + slots * CURSOR_STEP;
+		if (likely(arch_cursor_room(cursor) >= slots && !closed)) {
+			u64 next = arch_cursor_advance(cursor, slots);
 
-			if (cmpxchg_local(ring->cursor, cursor, next) == cursor)
-				return ring->chunks.address + (u32)cursor;
+			if (cmpxchg64_local(ring->cursor, cursor, next) == cursor)
+				return ring->chunks.address + arch_cursor_offset(cursor);
 			continue;
 		}
-		if (room_in(cursor)) {
+		if (arch_cursor_room(cursor)) {
 			close_chunk(ring, cursor);
 			continue;
 		}
@@ -153,13 +147,13 @@ struct xtrace_record *ring_reserve(struct ring *ring, unsigned int slots, u64 no
 			continue;
 		}
 
-		/* With the count in it, the cursor tells an interrupted open_chunk() of others. */
-		if (cmpxchg_local(ring->cursor, cursor, CURSOR_PARKED | (u32)sequence) != cursor)
+		/* A new value, so that an open_chunk() beneath us fails its cmpxchg. */
+		if (cmpxchg64_local(ring->cursor, cursor, arch_cursor_parked(sequence)) != cursor)
 			continue;
-		/* The hold that make_room() met may be one that came with the closing. */
+		/* Pairs with fire(): if its hold has left no room, @closed is seen too. */
 		smp_rmb();
 		if (!READ_ONCE(ring->policy->closed))
-			count_in(&ring->shared->lost);
+			increment(&ring->shared->lost);
 		return NULL;
 	}
 }
@@ -170,28 +164,31 @@ static u64 close_current_chunk(struct ring *ring)
 		u64 sequence = READ_ONCE(ring->opened);
 		u64 cursor = READ_ONCE(*ring->cursor);
 
-		if (!room_in(cursor))
+		if (!arch_cursor_room(cursor))
 			return sequence;
 		close_chunk(ring, cursor);
 	}
 }
 
 /* For an event that could not be made into a record. Losses fall between chunks. */
-void ring_count_loss(struct ring *ring)
+void xtrace_ring_count_loss(struct ring *ring)
 {
-	count_in(&ring->shared->lost);
-	count_in(&ring->shared->missed);
+	assert_writer();
+	increment(&ring->shared->lost);
+	increment(&ring->shared->missed);
 	close_current_chunk(ring);
 }
 
-void ring_count_unhooked(struct ring *ring)
+void xtrace_ring_count_unhooked(struct ring *ring)
 {
-	count_in(&ring->shared->unhooked);
+	assert_writer();
+	increment(&ring->shared->unhooked);
 }
 
 /* Publishes all that has been written, unless it has interrupted a writer. */
-bool ring_flush(struct ring *ring)
+bool xtrace_ring_flush(struct ring *ring)
 {
+	assert_writer();
 	if (!is_outermost_writer())
 		return false;
 	publish(ring, close_current_chunk(ring));
@@ -199,73 +196,26 @@ bool ring_flush(struct ring *ring)
 }
 
 /* Forgets what was written, in a ring that no reader has seen yet. */
-void ring_reset(struct ring *ring)
+void xtrace_ring_reset(struct ring *ring)
 {
-	*ring->cursor = CURSOR_PARKED;
+	*ring->cursor = arch_cursor_parked(0);
 	ring->opened = 0;
 	ring->shared->head = 0;
 	ring->shared->tail = 0;
 }
 
-const struct xtrace_record *ring_peek(const struct ring *ring, u64 sequence, unsigned int *slots)
+const struct xtrace_record *xtrace_ring_peek(const struct ring *ring, u64 sequence,
+					     unsigned int *slots)
 {
 	u32 offset = offset_of_chunk(ring, sequence);
 	const struct xtrace_chunk *chunk = ring->chunks.address + offset;
 	u64 cursor = READ_ONCE(*ring->cursor);
 	u32 size = READ_ONCE(chunk->size);
 
-	if (room_in(cursor) && (u32)cursor - offset < XTRACE_CHUNK_SIZE)
-		size = (u32)cursor - offset;
+	if (arch_cursor_room(cursor) && arch_cursor_offset(cursor) - offset < XTRACE_CHUNK_SIZE)
+		size = arch_cursor_offset(cursor) - offset;
 	*slots = (clamp_t(u32, size, sizeof(*chunk), XTRACE_CHUNK_SIZE) - sizeof(*chunk)) /
 		 XTRACE_SLOT_SIZE;
 	return chunk->records;
 }
 
-static void wake_readers(struct irq_work *work)
-{
-	wake_up_interruptible_all(&container_of(work, struct ring_policy, wake)->readers);
-}
-
-void ring_policy_init(struct ring_policy *policy)
-{
-	init_waitqueue_head(&policy->readers);
-	init_irq_work(&policy->wake, wake_readers);
-}
-
-/* Nobody may be using @lane on @cpu. */
-int ring_init(struct ring *ring, struct ring_policy *policy, unsigned int lane, unsigned int cpu,
-	      size_t size)
-{
-	int node = cpu_to_node(cpu);
-	int err;
-
-	err = area_alloc(&ring->chunks, size, node) ?:
-	      area_alloc(&ring->shared_page, PAGE_SIZE, node) ?:
-	      area_alloc(&ring->reader_page, PAGE_SIZE, node);
-	if (err) {
-		ring_free(ring);
-		return err;
-	}
-
-	ring->policy = policy;
-	ring->cpu = cpu;
-	ring->nr_chunks = size / XTRACE_CHUNK_SIZE;
-	ring->reader = ring->reader_page.address;
-	ring->shared = ring->shared_page.address;
-	ring->shared->nr_chunks = ring->nr_chunks;
-	ring->shared->cpu = cpu;
-	ring->cursor = per_cpu_ptr(&xtrace_cursors[lane], cpu);
-	per_cpu(xtrace_bases[lane], cpu) = ring->chunks.address;
-	ring_reset(ring);
-	return 0;
-}
-
-void ring_free(struct ring *ring)
-{
-	/* The lane's next recording may get no ring on this CPU. */
-	if (ring->cursor)
-		*ring->cursor = CURSOR_PARKED;
-	area_free(&ring->chunks);
-	area_free(&ring->shared_page);
-	area_free(&ring->reader_page);
-}

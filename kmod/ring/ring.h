@@ -7,7 +7,8 @@
 #include <linux/wait.h>
 #include <xtrace/device.h>
 
-#include "arch/x86/lanes.h"
+#include "arch/arch.h"
+#include "common/record.h"
 #include "ring/area.h"
 
 #define CHUNK_SLOTS ((XTRACE_CHUNK_SIZE - sizeof(struct xtrace_chunk)) / XTRACE_SLOT_SIZE)
@@ -36,38 +37,30 @@ struct ring {
 	struct area chunks, shared_page, reader_page;
 };
 
-void ring_policy_init(struct ring_policy *policy);
-int ring_init(struct ring *ring, struct ring_policy *policy, unsigned int lane, unsigned int cpu,
-	      size_t size);
-void ring_free(struct ring *ring);
-bool ring_wants_reader(const struct ring *ring);
+void xtrace_ring_policy_init(struct ring_policy *policy);
+int xtrace_ring_init(struct ring *ring, struct ring_policy *policy, unsigned int lane,
+		     unsigned int cpu, size_t size);
+void xtrace_ring_free(struct ring *ring);
+bool xtrace_ring_wants_reader(const struct ring *ring);
 
-/* For a writer on the ring's CPU, with interrupts off and WRITING_BIAS added. */
-struct xtrace_record *ring_reserve(struct ring *ring, unsigned int slots, u64 now);
-void ring_count_loss(struct ring *ring);
-void ring_count_unhooked(struct ring *ring);
-bool ring_flush(struct ring *ring);
-void ring_reset(struct ring *ring);
+/* For a writer on the ring's CPU. */
+struct xtrace_record *xtrace_ring_reserve(struct ring *ring, unsigned int slots, u64 now);
+void xtrace_ring_count_loss(struct ring *ring);
+void xtrace_ring_count_unhooked(struct ring *ring);
+bool xtrace_ring_flush(struct ring *ring);
+void xtrace_ring_reset(struct ring *ring);
 
-/* For those who look without taking part, and can bear a torn chunk. */
-const struct xtrace_record *ring_peek(const struct ring *ring, u64 sequence, unsigned int *slots);
+/* Reads a chunk from any CPU, without synchronization. Its records may be torn. */
+const struct xtrace_record *xtrace_ring_peek(const struct ring *ring, u64 sequence,
+					     unsigned int *slots);
 
-static inline unsigned int record_kind(const struct xtrace_record *record)
+/* The writers that are under way on this CPU, trampolines included. */
+static inline unsigned int nested_writers(void)
 {
-	return record->tag >> XTRACE_KIND_SHIFT;
+	return (preempt_count() & PREEMPT_MASK) / WRITING_BIAS;
 }
 
-static inline unsigned int record_slots(const struct xtrace_record *record)
-{
-	u32 tag = READ_ONCE(record->tag);
-
-	return tag < TAG(XTRACE_KIND_SIZED) ? 1 : 1 + (tag & XTRACE_SLOTS_MASK);
-}
-
-static inline u32 sized_tag(unsigned int kind, unsigned int detail, size_t payload_size)
-{
-	return TAG(kind) | detail << XTRACE_DETAIL_SHIFT |
-	       DIV_ROUND_UP(payload_size, XTRACE_SLOT_SIZE);
-}
+/* Not lockdep_assert_irqs_disabled(): a traced call can come before lockdep has been told. */
+#define assert_writer() lockdep_assert_once(irqs_disabled() && nested_writers())
 
 #endif

@@ -3,19 +3,14 @@
 #include <linux/smp.h>
 #include <linux/vmalloc.h>
 
-#include "arch/x86/lanes.h"
 #include "sled/catalog.h"
+#include "sled/lookup.h"
 #include "sled/object.h"
 
-#define FIRST_ID (ID_SPECIMEN + 1)
-
-DEFINE_MUTEX(xtrace_mutex);
-DEFINE_MUTEX(catalog_mutex);
-LIST_HEAD(catalog_objects);
-struct function **catalog_functions __ro_after_init;
+LIST_HEAD(xtrace_objects);
 
 static DECLARE_BITMAP(taken_ids, NR_IDS);
-/* Ids go round, so that one from an old listing is unlikely to mean another function. */
+/* Ids are allocated cyclically, so that one from an old listing is unlikely to mean another function. */
 static unsigned int next_id = FIRST_ID;
 
 static bool assign_ids(struct object *object)
@@ -33,34 +28,35 @@ static bool assign_ids(struct object *object)
 	bitmap_set(taken_ids, id, count);
 	next_id = id + count;
 	for_each_function_of(function, object) {
-		function->id = id;
-		WRITE_ONCE(catalog_functions[id++], function);
+		function->target.id = id;
+		/* The slow path finds it whole. */
+		smp_store_release(&xtrace_targets[id++], &function->target);
 	}
 	return true;
 }
 
 /* Returns NULL for want of memory or of ids. */
-struct object *catalog_add(struct module *mod, bool init)
+struct object *xtrace_catalog_add(struct module *mod, bool init)
 {
-	struct object *object = object_create(mod, init);
+	struct object *object = xtrace_object_create(mod, init);
 	bool added;
 
 	if (!object)
 		return NULL;
 
-	mutex_lock(&catalog_mutex);
+	mutex_lock(&xtrace_catalog_mutex);
 	added = assign_ids(object);
 	if (added)
-		list_add_tail(&object->link, &catalog_objects);
-	mutex_unlock(&catalog_mutex);
+		list_add_tail(&object->link, &xtrace_objects);
+	mutex_unlock(&xtrace_catalog_mutex);
 	if (added)
 		return object;
 
-	object_free(object);
+	xtrace_object_free(object);
 	return NULL;
 }
 
-struct object *catalog_find(const struct module *mod, bool init)
+struct object *xtrace_catalog_find(const struct module *mod, bool init)
 {
 	struct object *object;
 
@@ -74,72 +70,75 @@ static void remove_object(struct object *object)
 {
 	struct function *function;
 
-	mutex_lock(&catalog_mutex);
+	mutex_lock(&xtrace_catalog_mutex);
 	list_del(&object->link);
 	for_each_function_of(function, object) {
-		WRITE_ONCE(catalog_functions[function->id], NULL);
-		__clear_bit(function->id, taken_ids);
+		WRITE_ONCE(xtrace_targets[function->target.id], NULL);
+		__clear_bit(function->target.id, taken_ids);
 	}
-	mutex_unlock(&catalog_mutex);
+	mutex_unlock(&xtrace_catalog_mutex);
 
-	/* For the slow path. */
+	/* Waits for the slow path. */
 	kick_all_cpus_sync();
-	object_free(object);
+	xtrace_object_free(object);
 }
 
-static bool was_seen(const struct object *object)
+static bool has_probes(const struct object *object)
 {
 	const struct function *function;
 
 	for_each_function_of(function, object)
-		if (function->seen)
+		if (function->target.probes)
 			return true;
 	return false;
 }
 
-/* Frees the objects that are gone, except those whose names a recording still needs. */
-void catalog_prune(void)
+/* Frees the objects that are gone, except those that still have a probe. */
+void xtrace_catalog_prune(void)
 {
 	struct object *object, *next;
 
-	list_for_each_entry_safe(object, next, &catalog_objects, link)
-		if (object->gone && !was_seen(object))
+	lockdep_assert_held(&xtrace_mutex);
+	list_for_each_entry_safe(object, next, &xtrace_objects, link)
+		if (object->gone && !has_probes(object))
 			remove_object(object);
 }
 
-struct function *catalog_function_at(unsigned long address)
+struct function *xtrace_catalog_function_at(unsigned long address)
 {
 	struct object *object;
 
 	for_each_object(object)
 		if (!object->gone && span_has(&object->text, address))
-			return object_function_at(object, address);
+			return xtrace_object_function_at(object, address);
 	return NULL;
 }
 
 /* The first function's id from @id on, or XTRACE_MAX_FUNCTIONS. */
-u32 catalog_next_id(u32 id)
+u32 xtrace_catalog_next_id(u32 id)
 {
 	return find_next_bit(taken_ids, NR_IDS, id);
 }
 
-int __init catalog_init(void)
+int __init xtrace_catalog_init(void)
 {
-	catalog_functions = vcalloc(NR_IDS, sizeof(*catalog_functions));
-	if (!catalog_functions)
+	xtrace_targets = vcalloc(NR_IDS, sizeof(*xtrace_targets));
+	if (!xtrace_targets)
 		return -ENOMEM;
-	if (!catalog_add(NULL, false)) {
-		vfree(catalog_functions);
+	/* The slow path counts an event of no known function as lost. */
+	xtrace_routes[ID_UNKNOWN] = LANE_GENERAL;
+	if (!xtrace_catalog_add(NULL, false)) {
+		vfree(xtrace_targets);
 		return -ENOMEM;
 	}
 	return 0;
 }
 
-void catalog_exit(void)
+void xtrace_catalog_exit(void)
 {
 	struct object *object, *next;
 
-	list_for_each_entry_safe(object, next, &catalog_objects, link)
-		object_free(object);
-	vfree(catalog_functions);
+	list_for_each_entry_safe(object, next, &xtrace_objects, link)
+		xtrace_object_free(object);
+	vfree(xtrace_targets);
 }

@@ -3,25 +3,18 @@
 #ifndef XTRACE_SLED_CATALOG_H
 #define XTRACE_SLED_CATALOG_H
 
-#include <linux/mutex.h>
-
+#include "base/locks.h"
 #include "sled/function.h"
 
-/*
- * One mutex covers functions, selections, patching and the life of recordings. It
- * is taken before any of the kernel's. The exceptions:
- *
- *  - The slow path reads functions and recordings with interrupts off.
- *  - A reader must never wait for somebody's patching, so catalog_mutex, an inner
- *    lock, is enough to look at a function, and recording_get() to hold a recording.
- */
-extern struct mutex xtrace_mutex;
-extern struct mutex catalog_mutex;
+#define FIRST_ID (ID_DUMMY + 1)
 
-extern struct list_head catalog_objects;
-extern struct function **catalog_functions;
+/* It changes under both xtrace_mutex and xtrace_catalog_mutex, so either is enough to read it. */
+#define assert_catalog_stable() \
+	lockdep_assert(lockdep_is_held(&xtrace_mutex) || lockdep_is_held(&xtrace_catalog_mutex))
 
-#define for_each_object(object) list_for_each_entry(object, &catalog_objects, link)
+extern struct list_head xtrace_objects;
+
+#define for_each_object(object) list_for_each_entry(object, &xtrace_objects, link)
 
 /* Two loops in one: "break" does not end it. */
 #define for_each_function(function)						\
@@ -30,22 +23,26 @@ extern struct function **catalog_functions;
 
 static inline struct object *catalog_next_object(struct object *object)
 {
-	struct list_head *next = object ? object->link.next : catalog_objects.next;
+	struct list_head *next = object ? object->link.next : xtrace_objects.next;
 
-	return next == &catalog_objects ? NULL : list_entry(next, struct object, link);
+	assert_catalog_stable();
+	return next == &xtrace_objects ? NULL : list_entry(next, struct object, link);
 }
 
 static inline struct function *catalog_function(u32 id)
 {
-	return id < XTRACE_MAX_FUNCTIONS ? READ_ONCE(catalog_functions[id]) : NULL;
+	struct target *target = id >= FIRST_ID ? target_of(id) : NULL;
+
+	assert_catalog_stable();
+	return target ? function_of(target) : NULL;
 }
 
-int catalog_init(void);
-void catalog_exit(void);
-struct object *catalog_add(struct module *mod, bool init);
-struct object *catalog_find(const struct module *mod, bool init);
-void catalog_prune(void);
-struct function *catalog_function_at(unsigned long address);
-u32 catalog_next_id(u32 id);
+int xtrace_catalog_init(void);
+void xtrace_catalog_exit(void);
+struct object *xtrace_catalog_add(struct module *mod, bool init);
+struct object *xtrace_catalog_find(const struct module *mod, bool init);
+void xtrace_catalog_prune(void);
+struct function *xtrace_catalog_function_at(unsigned long address);
+u32 xtrace_catalog_next_id(u32 id);
 
 #endif

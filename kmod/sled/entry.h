@@ -2,11 +2,9 @@
 #ifndef XTRACE_SLED_ENTRY_H
 #define XTRACE_SLED_ENTRY_H
 
-#include "sled/function.h"
 
-int entries_attach(void);
-void entries_detach(void);
-void entries_exit(void);
-u32 entry_shared_cost(struct function *function, struct pt_regs *regs);
+int xtrace_entries_attach(void);
+void xtrace_entries_detach(void);
+void xtrace_entries_exit(void);
 
 #endif

@@ -6,11 +6,8 @@
 #include <xtrace/device.h>
 #include <xtrace/netlink.h>
 
-#include "arch/x86/site.h"
-
-/* Selection 0 is the global one. A recording's has the number of its lane. */
-#define GLOBAL		0
-#define NR_SELECTIONS	(1 + XTRACE_MAX_RECORDINGS)
+#include "arch/arch.h"
+#include "log/probe.h"
 
 enum refusal {
 	REFUSAL_NONE,
@@ -35,60 +32,44 @@ struct cold_part {
 	struct span text;
 	u32 parent_hash;
 	u32 parents;		/* how many functions its name could refer to */
-	bool has_static_tail;
+	bool has_variable_tail;
 };
 
-/* How one selection wants a function. */
-struct choice {
-	struct xtrace_capture capture;
-	u8 alias;
-};
-
+/*
+ *                   planned                 attached, or has sleds
+ *   in the catalog ---------> sites lead to stubs ---------> patched
+ *          ^                                                    |
+ *          `------------- restored, once not @wanted -----------'
+ *
+ * A function that is no longer wanted and cannot be restored, for a kprobe on one of its sites
+ * or because ftrace has shut down, is "stuck".
+ */
 struct function {
-	/* Masks, with a bit for each selection. The slow path reads the first four. */
-	u8 recorded;		/* logs it now */
-	u8 leaving;		/* is about to stop logging it */
-	u8 under;
-	u8 triggers;
-	u8 selected;
-	u8 parting;		/* has been leaving since before the present grace period */
-	u8 dropped;		/* to keep a budget */
-	u8 seen;		/* has ever logged it */
+	struct target target;
 
 	/* What it is. */
 	struct span text;
-	unsigned long entry;	/* its fentry site, or 0 */
 	struct object *object;
-	const char *names;	/* one after the other */
-	const struct cold_part *cold;	/* by its name, so its own only if that has one parent */
+	const struct cold_part *cold;	/* found by name, so its own only if that has one parent */
 	const struct xray_sled *sleds;
-	u32 id;
 	u16 nr_sleds;
 	u8 nr_names;
 	u8 refusal;
 	u8 refusal_number;	/* the XRay version or kind */
-	bool has_static_tail;
-	bool logs_argument;
-	bool logs_event;
-	bool never_hook;	/* its return address must be left alone */
+	bool has_variable_tail;
 
 	/* How it is patched. */
+	bool wanted;		/* set by select/ */
 	bool planned;		/* its sites, if it has any, lead to stubs */
-	bool hooked;		/* it has none, and is closed by a return hook */
 	bool attached;		/* its fentry site is in our ftrace filter */
-	bool shared;		/* since then, a call has found another user of ftrace there */
-	u8 list_timed;		/* the second in which @list_ns was measured */
-	u16 list_ns;		/* what ftrace's list function adds to such a call */
 	u16 nr_sites;
 	struct site *sites;
-
-	struct choice choices[NR_SELECTIONS];
 };
 
 /* One stretch of text: vmlinux, a module, or a module's init text. */
 struct object {
 	struct list_head link;
-	struct module *module;	/* only to be followed until @gone */
+	struct module *module;	/* valid until @gone */
 	char name[MODULE_NAME_LEN];
 	struct span text;
 	bool init;
@@ -113,22 +94,24 @@ static inline const char *next_name(const char *name)
 	return name + strlen(name) + 1;
 }
 
-/* One that is leaving is still recorded, and so stays patched. */
-static inline bool function_is_wanted(const struct function *function)
+static inline struct function *function_of(const struct target *target)
 {
-	return ((function->selected & ~function->dropped) || function->recorded) &&
-	       !function->object->gone;
+	return container_of(target, struct function, target);
 }
 
-/* A trigger and --under need to see the end of the call itself, whatever it jumps to. */
-static inline bool is_hooked_at_entry(const struct function *function, unsigned int lane)
+static inline bool function_is_wanted(const struct function *function)
 {
-	return function->hooked || ((function->under | function->triggers) & BIT(lane));
+	return function->wanted && !function->object->gone;
 }
 
 static inline bool function_uses_sleds(const struct function *function)
 {
 	return function->nr_sites && function->sites[0].kind == SITE_ENTRY;
+}
+
+static inline bool function_is_patched(const struct function *function)
+{
+	return function->attached || function_uses_sleds(function);
 }
 
 #endif

@@ -2,23 +2,16 @@
 /* Makes functions of an object's symbols, and finds out what each has for sleds. */
 #include <linux/bsearch.h>
 #include <linux/jhash.h>
+#include <linux/slab.h>
 #include <linux/sort.h>
-#include <asm/ibt.h>
 
-#include "compat/kernel.h"
+#include "common/names.h"
+#include "compat/module.h"
+#include "sled/lookup.h"
 #include "sled/object.h"
 #include "sled/refusal.h"
 #include "sled/symtab.h"
 #include "sled/xray.h"
-
-/* The length of the parent's name, if @name is that of a cold part. */
-static size_t cold_parent_length(const char *name)
-{
-	const char *suffix = strchr(name, '.');
-
-	suffix = suffix ? strstr(suffix, ".cold") : NULL;
-	return suffix ? suffix - name : 0;
-}
 
 static bool is_alias(const struct symtab *symtab, unsigned int i)
 {
@@ -31,9 +24,9 @@ static void add_cold_part(struct object *object, const struct symtab *symtab, un
 	const struct symbol *symbol = &symtab->symbols[i];
 
 	cold->text = symbol->text;
-	cold->parent_hash = jhash(symbol->name, cold_parent_length(symbol->name), 0);
+	cold->parent_hash = jhash(symbol->name, name_cold_parent_length(symbol->name), 0);
 
-	/* One of two at an address is empty, and there is no telling which. */
+	/* If two share an address, one of them is empty, and kallsyms does not say which. */
 	if (is_alias(symtab, i) || (i + 1 < symtab->count && is_alias(symtab, i + 1))) {
 		cold->text.end = cold->text.start;
 		cold->parents++;
@@ -43,17 +36,18 @@ static void add_cold_part(struct object *object, const struct symtab *symtab, un
 /* Returns where the next name goes. */
 static char *add_function(struct object *object, const struct symbol *symbol, char *name)
 {
-	struct function *last = object->nr_functions ? &object->functions[object->nr_functions - 1]
-						     : NULL;
 	size_t size = strlen(symbol->name) + 1;
+	struct function *last = NULL;
 
+	if (object->nr_functions)
+		last = &object->functions[object->nr_functions - 1];
 	if (!last || last->text.start != symbol->text.start) {
 		if (last)
 			last->text.end = min(last->text.end, symbol->text.start);
 		last = &object->functions[object->nr_functions++];
 		last->text = symbol->text;
 		last->object = object;
-		last->names = name;
+		last->target.names = name;
 	}
 	if (last->nr_names == U8_MAX)
 		return name;
@@ -67,7 +61,7 @@ static int add_symbols(struct object *object, const struct symtab *symtab)
 	char *name;
 
 	for (i = 0; i < symtab->count; i++)
-		nr_cold += !!cold_parent_length(symtab->symbols[i].name);
+		nr_cold += !!name_cold_parent_length(symtab->symbols[i].name);
 
 	object->functions = kvcalloc(symtab->count - nr_cold, sizeof(struct function), GFP_KERNEL);
 	object->cold_parts = kvcalloc(nr_cold, sizeof(struct cold_part), GFP_KERNEL);
@@ -76,7 +70,7 @@ static int add_symbols(struct object *object, const struct symtab *symtab)
 		return -ENOMEM;
 
 	for (i = 0, name = object->names; i < symtab->count; i++) {
-		if (cold_parent_length(symtab->symbols[i].name))
+		if (name_cold_parent_length(symtab->symbols[i].name))
 			add_cold_part(object, symtab, i);
 		else
 			name = add_function(object, &symtab->symbols[i], name);
@@ -108,7 +102,7 @@ static int link_cold_parts(struct object *object)
 
 	/* Two parts with one name have two parents, who will both find the same part. */
 	for_each_function_of(function, object) {
-		for (i = 0, name = function->names; i < function->nr_names; i++) {
+		for (i = 0, name = function->target.names; i < function->nr_names; i++) {
 			wanted.parent_hash = jhash(name, strlen(name), 0);
 			found = bsearch(&key, sorted, count, sizeof(*sorted), compare_parents);
 			if (found) {
@@ -128,53 +122,31 @@ static void find_entries(struct object *object)
 	struct ftrace_rec_iter *iterator;
 
 	mutex_lock(kernel_object(ftrace_lock));
-	for_each_ftrace_site(iterator) {
+	for (iterator = kernel_call(ftrace_rec_iter_start)(); iterator;
+	     iterator = kernel_call(ftrace_rec_iter_next)(iterator)) {
 		struct dyn_ftrace *site = kernel_call(ftrace_rec_iter_record)(iterator);
-		struct function *function = object_function_at(object, site->ip);
+		struct function *function = xtrace_object_function_at(object, site->ip);
 
 		if (function && !(site->flags & FTRACE_FL_DISABLED) &&
-		    site->ip - function->text.start <= ENDBR_INSN_SIZE)
-			function->entry = site->ip;
+		    site->ip - function->text.start <= ARCH_MAX_ENTRY_OFFSET)
+			function->target.entry = site->ip;
 	}
 	mutex_unlock(kernel_object(ftrace_lock));
 }
 
-/*
- * Two kinds of static call end many hot functions, and are set only by __init code:
- * the security modules' hooks, and the spinlocks' paravirtual slow path.
- */
-static bool can_change(unsigned long key)
+static void find_variable_tails(struct object *object)
 {
-	char name[KSYM_SYMBOL_LEN];
+	unsigned long address;
+	unsigned int index = 0;
 
-	sprint_symbol_no_offset(name, key);
-	return !str_has_prefix(name, "__SCK__lsm_static_call_") &&
-	       strcmp(name, "__SCK__queued_spin_lock_slowpath");
-}
+	while ((address = xtrace_arch_next_variable_tail(object->module, &index))) {
+		struct function *function = xtrace_object_function_at(object, address);
+		struct cold_part *cold = xtrace_object_cold_part_at(object, address);
 
-static void find_static_tails(struct object *object)
-{
-	struct static_call_site *site = kernel_object(__start_static_call_sites);
-	struct static_call_site *end = kernel_object(__stop_static_call_sites);
-
-	if (object->module) {
-		site = object->module->static_call_sites;
-		end = site + object->module->num_static_call_sites;
-	}
-	for (; site < end; site++) {
-		unsigned long address = (unsigned long)offset_to_ptr(&site->addr);
-		unsigned long key = (unsigned long)offset_to_ptr(&site->key);
-		struct function *function;
-		struct cold_part *cold;
-
-		if (!(key & STATIC_CALL_SITE_TAIL) || !can_change(key & ~STATIC_CALL_SITE_FLAGS))
-			continue;
-		function = object_function_at(object, address);
-		cold = object_cold_part_at(object, address);
 		if (function)
-			function->has_static_tail = true;
+			function->has_variable_tail = true;
 		if (cold)
-			cold->has_static_tail = true;
+			cold->has_variable_tail = true;
 	}
 }
 
@@ -184,24 +156,25 @@ static int find_functions(struct object *object)
 	struct symtab symtab;
 	int err;
 
-	err = symtab_read(&symtab, object) ?: add_symbols(object, &symtab);
-	symtab_free(&symtab);
-	err = err ?: link_cold_parts(object);
+	err = xtrace_symtab_read(&symtab, object) ?: add_symbols(object, &symtab);
+	xtrace_symtab_free(&symtab);
+	if (!err)
+		err = link_cold_parts(object);
 	if (err)
 		return err;
 
 	find_entries(object);
-	find_static_tails(object);
-	xray_find_sleds(object);
+	find_variable_tails(object);
+	xtrace_xray_find_sleds(object);
 	for_each_function_of(function, object) {
-		function->logs_event = !strcmp(function->names, "xtrace_log_event");
-		refusal_judge(function);
+		function->target.logs_event = !strcmp(function->target.names, "xtrace_log_event");
+		xtrace_refusal_judge(function);
 	}
 	return 0;
 }
 
 /* Of vmlinux, if @mod is NULL. Returns NULL for want of memory. */
-struct object *object_create(struct module *mod, bool init)
+struct object *xtrace_object_create(struct module *mod, bool init)
 {
 	struct object *object = kzalloc(sizeof(*object), GFP_KERNEL);
 
@@ -217,47 +190,16 @@ struct object *object_create(struct module *mod, bool init)
 		object->text.end = object->text.start + module_text_size(mod, init);
 	}
 	if (find_functions(object)) {
-		object_free(object);
+		xtrace_object_free(object);
 		return NULL;
 	}
 	return object;
 }
 
-void object_free(struct object *object)
+void xtrace_object_free(struct object *object)
 {
 	kvfree(object->functions);
 	kvfree(object->cold_parts);
 	kvfree(object->names);
 	kfree(object);
-}
-
-static int locate(unsigned long address, const struct span *span)
-{
-	return address < span->start ? -1 : address >= span->end;
-}
-
-static int locate_in_function(const void *address, const void *function)
-{
-	return locate((unsigned long)address, &((const struct function *)function)->text);
-}
-
-static int locate_in_cold_part(const void *address, const void *cold)
-{
-	return locate((unsigned long)address, &((const struct cold_part *)cold)->text);
-}
-
-struct function *object_function_at(const struct object *object, unsigned long address)
-{
-	if (!span_has(&object->text, address))
-		return NULL;
-	return __inline_bsearch((void *)address, object->functions, object->nr_functions,
-				sizeof(struct function), locate_in_function);
-}
-
-struct cold_part *object_cold_part_at(const struct object *object, unsigned long address)
-{
-	if (!span_has(&object->text, address))
-		return NULL;
-	return __inline_bsearch((void *)address, object->cold_parts, object->nr_cold_parts,
-				sizeof(struct cold_part), locate_in_cold_part);
 }

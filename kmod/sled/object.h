@@ -4,9 +4,7 @@
 
 #include "sled/function.h"
 
-struct object *object_create(struct module *mod, bool init);
-void object_free(struct object *object);
-struct function *object_function_at(const struct object *object, unsigned long address);
-struct cold_part *object_cold_part_at(const struct object *object, unsigned long address);
+struct object *xtrace_object_create(struct module *mod, bool init);
+void xtrace_object_free(struct object *object);
 
 #endif

@@ -1,26 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A function's events count only once it has been given a lane, which is after it
- * is wholly patched, and until before it is restored. So the order here is free.
+ * A function's events are logged only while it has a route, which it gets after it is wholly
+ * patched and loses before it is restored. So its sites can be written in any order.
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/delay.h>
+#include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
+#include <linux/slab.h>
 
-#include "compat/kernel.h"
-#include "arch/x86/stub.h"
 #include "sled/catalog.h"
 #include "sled/entry.h"
+#include "sled/ftrace.h"
 #include "sled/patch.h"
 #include "sled/pin.h"
 #include "sled/plan.h"
 
-/* How many functions are dealt with before others get a turn at the text. */
+/* The text locks are dropped after this many functions. */
 #define SLICE 1024
 
 static struct plan plan;
 static unsigned int nr_planned;
+
+static void review_pin(struct work_struct *work);
+static DECLARE_WORK(review_work, review_pin);
 
 static void lock_text(void)
 {
@@ -30,7 +34,7 @@ static void lock_text(void)
 
 static void unlock_text(void)
 {
-	sites_commit();
+	xtrace_arch_commit_sites();
 	mutex_unlock(kernel_object(text_mutex));
 	mutex_unlock(kernel_object(kprobe_mutex));
 }
@@ -47,7 +51,7 @@ static void pause_after_slice(unsigned int *done)
 static void forget_sites(struct function *function)
 {
 	while (function->nr_sites)
-		stub_retire(&function->sites[--function->nr_sites]);
+		xtrace_arch_retire_stub(&function->sites[--function->nr_sites]);
 	kfree(function->sites);
 	function->sites = NULL;
 }
@@ -56,7 +60,7 @@ static bool make_stubs(struct function *function)
 {
 	function->sites = kmemdup(plan.sites, plan.nr_sites * sizeof(*plan.sites), GFP_KERNEL);
 	while (function->sites && function->nr_sites < plan.nr_sites &&
-	       !stub_create(&function->sites[function->nr_sites], function->id))
+	       !xtrace_arch_create_stub(&function->sites[function->nr_sites], function->target.id))
 		function->nr_sites++;
 
 	if (function->nr_sites == plan.nr_sites)
@@ -69,16 +73,17 @@ static int patch_function(struct function *function, struct xtrace_reason *why)
 {
 	unsigned int i;
 
-	if (function->entry && lanes_add_entry(function->entry, function->id))
+	if (function->target.entry &&
+	    xtrace_arch_add_entry(function->target.entry, function->target.id))
 		return refuse(why, -ENOMEM, "out of memory");
 
-	function->hooked = !plan_function(&plan, function) || !make_stubs(function);
-	if (function->hooked && !function->entry)
+	function->target.hooked = !xtrace_plan_function(&plan, function) || !make_stubs(function);
+	if (function->target.hooked && !function->target.entry)
 		return refuse(why, -EBUSY, "the sleds of %s cannot be patched; is a kprobe on one?",
-			      function->names);
+			      function->target.names);
 
 	for (i = 0; i < function->nr_sites; i++)
-		site_queue_patch(&function->sites[i]);
+		xtrace_arch_queue_patch(&function->sites[i]);
 	function->planned = true;
 	nr_planned++;
 	return 0;
@@ -112,36 +117,36 @@ static int ftrace_refused(int err, struct xtrace_reason *why)
 }
 
 /* Patches what is wanted. After an error, some of it is patched. */
-int patch_add(bool interruptible, struct xtrace_reason *why)
+int xtrace_patch_add(bool interruptible, struct xtrace_reason *why)
 {
 	int err;
 
 	lockdep_assert_held(&xtrace_mutex);
 
-	err = pin_watch();
+	err = xtrace_pin_follow_kprobes(&review_work);
 	if (err)
 		return ftrace_refused(err, why);
 
-	if (stubs_open()) {
+	if (xtrace_arch_open_stubs()) {
 		err = refuse(why, -ENOMEM, "out of memory");
 	} else {
 		lock_text();
 		err = patch_functions(interruptible, why);
 		unlock_text();
-		stubs_close();
+		xtrace_arch_close_stubs();
 	}
 	if (!nr_planned)
-		pin_unwatch();
+		xtrace_pin_unfollow_kprobes();
 	if (err)
 		return err;
 
-	err = entries_attach();
+	err = xtrace_entries_attach();
 	return err ? ftrace_refused(err, why) : 0;
 }
 
 static bool site_is_ours(const struct site *site)
 {
-	return site_is_intact(site) && !site_is_probed(site);
+	return xtrace_arch_site_is_intact(site) && !xtrace_arch_site_has_kprobe(site);
 }
 
 static bool can_restore(const struct function *function)
@@ -160,19 +165,19 @@ static void restore_function(struct function *function)
 	unsigned int i;
 
 	if (!function->object->gone && !can_restore(function)) {
-		pin_module();
+		xtrace_pin_module();
 		return;
 	}
 	for (i = 0; i < function->nr_sites; i++)
-		if (site_is_intact(&function->sites[i]))
-			site_queue_restore(&function->sites[i]);
+		if (xtrace_arch_site_is_intact(&function->sites[i]))
+			xtrace_arch_queue_restore(&function->sites[i]);
 	forget_sites(function);
 	function->planned = false;
 	nr_planned--;
 }
 
 /* Restores what is not wanted, apart from functions that are stuck under a kprobe. */
-void patch_remove(void)
+void xtrace_patch_remove(void)
 {
 	struct function *function;
 	unsigned int done = 0;
@@ -181,7 +186,7 @@ void patch_remove(void)
 
 	if (!nr_planned)
 		return;
-	entries_detach();
+	xtrace_entries_detach();
 
 	lock_text();
 	for_each_function(function) {
@@ -192,25 +197,23 @@ void patch_remove(void)
 	}
 	unlock_text();
 	if (!nr_planned)
-		pin_unwatch();
+		xtrace_pin_unfollow_kprobes();
 }
 
-void patch_count(struct patch_totals *totals)
+void xtrace_patch_count(struct patch_totals *totals)
 {
 	struct function *function;
 
 	*totals = (struct patch_totals){};
 	for_each_function(function) {
-		totals->enabled += function->selected & BIT(GLOBAL) && !function->object->gone;
 		totals->sites += function->nr_sites + function->attached;
-		totals->hooked += function->hooked && function_is_patched(function);
+		totals->hooked += function->target.hooked && function_is_patched(function);
 		totals->stuck += (function->planned || function->attached) &&
 				 !function_is_wanted(function);
 	}
 }
 
-/* Whether there is a site that could not be restored now. Under kprobe_mutex. */
-bool patch_is_held(void)
+static bool any_is_stuck(void)
 {
 	struct function *function;
 
@@ -220,23 +223,61 @@ bool patch_is_held(void)
 	return false;
 }
 
+/* A kprobe has come or gone: restores what it held, and unpins the module if none holds any. */
+static void review_pin(struct work_struct *work)
+{
+	mutex_lock(&xtrace_mutex);
+	xtrace_patch_remove();
+	mutex_lock(kernel_object(kprobe_mutex));
+	if (!any_is_stuck())
+		xtrace_pin_release();
+	mutex_unlock(kernel_object(kprobe_mutex));
+	mutex_unlock(&xtrace_mutex);
+}
+
+void xtrace_patch_flush(void)
+{
+	lockdep_assert_not_held(&xtrace_mutex);
+	flush_work(&review_work);
+}
+
+static void do_nothing(struct work_struct *work)
+{
+}
+
+/*
+ * Waits until no task is in a stub or a trampoline that it entered before the call.
+ *
+ * Tasks RCU ignores the idle tasks, so each CPU is made to schedule first. That is what
+ * synchronize_rcu_tasks_rude() once did, but newer kernels can leave it empty.
+ */
+void xtrace_patch_quiesce(void)
+{
+	lockdep_assert_not_held(&xtrace_mutex);
+	while (kernel_call(schedule_on_each_cpu)(do_nothing))
+		memalloc_retry_wait(GFP_KERNEL);
+	synchronize_rcu_tasks();
+}
+
 /* Nothing is wanted any more. */
-void patch_exit(void)
+void xtrace_patch_exit(void)
 {
 	mutex_lock(&xtrace_mutex);
 	/*
 	 * It is too late to refuse. This waits for a kprobe that came after rmmod had begun, or
 	 * under rmmod --force; and for ever, if it is only now that ftrace is found shut down.
 	 */
-	for (patch_remove(); nr_planned || pin_is_permanent(); patch_remove()) {
+	for (xtrace_patch_remove(); nr_planned || xtrace_ftrace_is_stuck(); xtrace_patch_remove()) {
 		if (nr_planned)
-			pr_warn_once("cannot unload until the kprobes on patched sites are removed\n");
+			pr_warn_once(
+				"cannot unload until the kprobes on patched sites are removed\n");
 		mutex_unlock(&xtrace_mutex);
 		msleep(MSEC_PER_SEC);
 		mutex_lock(&xtrace_mutex);
 	}
 	mutex_unlock(&xtrace_mutex);
-	stubs_quiesce();
-	pin_exit();
-	entries_exit();
+	xtrace_patch_quiesce();
+	cancel_work_sync(&review_work);
+	xtrace_pin_exit();
+	xtrace_entries_exit();
 }

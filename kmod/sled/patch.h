@@ -1,27 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Brings the kernel's text into line with the selections. All under xtrace_mutex. */
+/* Brings the kernel's text into line with each function's @wanted. */
 #ifndef XTRACE_SLED_PATCH_H
 #define XTRACE_SLED_PATCH_H
 
-#include "compat/reason.h"
-#include "sled/function.h"
+#include "base/reason.h"
 
 struct patch_totals {
-	u32 enabled;
 	u32 sites;
 	u32 hooked;
 	u32 stuck;
 };
 
-int patch_add(bool interruptible, struct xtrace_reason *why);
-void patch_remove(void);
-void patch_count(struct patch_totals *totals);
-bool patch_is_held(void);
-void patch_exit(void);
-
-static inline bool function_is_patched(const struct function *function)
-{
-	return function->attached || function_uses_sleds(function);
-}
+int xtrace_patch_add(bool interruptible, struct xtrace_reason *why);
+void xtrace_patch_remove(void);
+void xtrace_patch_count(struct patch_totals *totals);
+/* Waits until the removal of a kprobe has been acted on. */
+void xtrace_patch_flush(void);
+void xtrace_patch_quiesce(void);
+void xtrace_patch_exit(void);
 
 #endif

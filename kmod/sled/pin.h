@@ -2,15 +2,12 @@
 #ifndef XTRACE_SLED_PIN_H
 #define XTRACE_SLED_PIN_H
 
-#include <linux/ftrace.h>
+#include <linux/workqueue.h>
 
-int pin_watch(void);
-void pin_unwatch(void);
-void pin_module(void);
-int pin_register(struct ftrace_ops *ops);
-bool pin_unregister(struct ftrace_ops *ops);
-bool pin_is_permanent(void);
-void pin_flush(void);
-void pin_exit(void);
+int xtrace_pin_follow_kprobes(struct work_struct *work);
+void xtrace_pin_unfollow_kprobes(void);
+void xtrace_pin_module(void);
+void xtrace_pin_release(void);
+void xtrace_pin_exit(void);
 
 #endif

@@ -3,17 +3,15 @@
  * Finds a function's exits in its live text. Whatever is not understood fails the
  * whole plan: a return hook is slow, but an exit that is missed is a wrong number.
  */
-#include "arch/x86/branch.h"
-#include "arch/x86/frame.h"
-#include "arch/x86/lanes.h"
+#include "compat/kprobes.h"
 #include "sled/catalog.h"
-#include "sled/object.h"
+#include "sled/lookup.h"
 #include "sled/plan.h"
 #include "sled/xray.h"
 
 static bool add_site(struct plan *plan, struct site site)
 {
-	if (!site.address || plan->nr_sites == PLAN_MAX_SITES || site_is_probed(&site))
+	if (!site.address || plan->nr_sites == PLAN_MAX_SITES || xtrace_arch_site_has_kprobe(&site))
 		return false;
 	plan->sites[plan->nr_sites++] = site;
 	return true;
@@ -26,7 +24,7 @@ static bool add_cold_part(struct plan *plan, const struct cold_part *cold)
 	for (i = 0; i < plan->nr_cold_parts; i++)
 		if (plan->cold_parts[i] == cold)
 			return true;
-	if (i == PLAN_MAX_COLD_PARTS || cold->has_static_tail)
+	if (i == PLAN_MAX_COLD_PARTS || cold->has_variable_tail)
 		return false;
 	plan->cold_parts[plan->nr_cold_parts++] = cold;
 	return true;
@@ -41,8 +39,8 @@ static bool add_label(struct plan *plan, unsigned long address)
 }
 
 /*
- * Without retpolines, a conditional indirect jump becomes "jncc 1f; jmp *%r11; int3; 1:".
- * A no-op at that label looks like the padding of a site.
+ * What looks like the padding of a site can be a no-op that a branch leads to, after the kernel
+ * has rewritten a conditional indirect jump. A jump written over it would be entered in the middle.
  */
 static bool a_site_covers_a_label(const struct plan *plan)
 {
@@ -51,7 +49,8 @@ static bool a_site_covers_a_label(const struct plan *plan)
 
 	for (site = plan->sites; site < plan->sites + plan->nr_sites; site++)
 		for (i = 0; i < plan->nr_labels; i++)
-			if (site_covers(site, plan->labels[i]))
+			if (plan->labels[i] > site->address &&
+			    plan->labels[i] < site->address + ARCH_JUMP_SIZE)
 				return true;
 	return false;
 }
@@ -59,9 +58,9 @@ static bool a_site_covers_a_label(const struct plan *plan)
 /* The function that a jump to @target calls, if it is a call. */
 static const struct function *callee_at(unsigned long target)
 {
-	const struct function *callee = catalog_function_at(target);
+	const struct function *callee = xtrace_catalog_function_at(target);
 
-	return callee && target <= max(callee->text.start, callee->entry) ? callee : NULL;
+	return callee && target <= max(callee->text.start, callee->target.entry) ? callee : NULL;
 }
 
 static bool add_exit(struct plan *plan, const struct branch *branch)
@@ -77,7 +76,7 @@ static bool add_exit(struct plan *plan, const struct branch *branch)
 		break;
 	case FLOW_REGISTER:
 		/* Only the frame tells it from a computed goto. */
-		if (!FRAMES_ARE_KNOWN)
+		if (!ARCH_KNOWS_FRAMES)
 			return false;
 		site.kind = SITE_INDIRECT_TAIL;
 		break;
@@ -86,7 +85,7 @@ static bool add_exit(struct plan *plan, const struct branch *branch)
 		if (!callee)
 			return false;
 		site.kind = SITE_TAIL;
-		site.callee = callee->id;
+		site.callee = callee->target.id;
 		break;
 	default:
 		return false;
@@ -100,21 +99,21 @@ static bool take_branch(struct plan *plan, const struct branch *branch)
 	const struct cold_part *cold;
 
 	/* The fentry site is ftrace's. It is a jump while a BPF fexit program is attached. */
-	if (branch->address == function->entry)
+	if (branch->address == function->target.entry)
 		return true;
-	/* It hides an instruction, and may lead to a copy of several. */
+	/* A kprobe hides the instruction, and if it is optimized runs a copy of several. */
 	if (kprobe_at(branch->address))
 		return false;
 	if (branch->flow == FLOW_TRAP)
 		return true;
 
-	if (span_has(&function->text, branch->target) && branch->target > function->entry)
+	if (span_has(&function->text, branch->target) && branch->target > function->target.entry)
 		return add_label(plan, branch->target);
-	cold = object_cold_part_at(function->object, branch->target);
+	cold = xtrace_object_cold_part_at(function->object, branch->target);
 	if (cold)
 		return add_cold_part(plan, cold) && add_label(plan, branch->target);
 
-	switch (frame_at(branch->address, function->object->module)) {
+	switch (xtrace_arch_frame_at(branch->address, function->object->module)) {
 	case FRAME_UNKNOWN:
 		return true;
 	case FRAME_IN_USE:
@@ -140,18 +139,19 @@ static bool sweep(struct plan *plan, const struct span *text)
 	int found;
 
 	do {
-		next = needs_whole_sweep(plan->function) ? address :
-							   skip_body(address, text->end, mod);
-		if (next != address && next < text->end && kprobe_reaches(next))
+		next = address;
+		if (!needs_whole_sweep(plan->function))
+			next = xtrace_arch_skip_body(address, text->end, mod);
+		if (next != address && next < text->end && xtrace_arch_kprobe_reaches(next))
 			return false;
 		address = next;
-		found = branch_next(&address, text->end, &branch);
+		found = xtrace_arch_next_branch(&address, text->end, &branch);
 		if (found > 0 && !take_branch(plan, &branch))
 			return false;
 	} while (found > 0);
 
 	/* Padding need not decode. */
-	return !found || frame_at(address, mod) == FRAME_UNKNOWN;
+	return !found || xtrace_arch_frame_at(address, mod) == FRAME_UNKNOWN;
 }
 
 static bool plan_stock(struct plan *plan)
@@ -160,11 +160,12 @@ static bool plan_stock(struct plan *plan)
 	struct module *mod = function->object->module;
 	unsigned int i;
 
-	/* Its jumps are relocated whenever a module that it patches comes or goes. */
+	/* A livepatch's jumps are relocated whenever a module that it patches comes or goes. */
 	if (mod && is_livepatch_module(mod))
 		return false;
-	/* The kernel would write over our jump when the static call changes. */
-	if (function->has_static_tail || frame_at(function->entry, mod) != FRAME_EMPTY)
+	/* The kernel would write over our jump when the target changes. */
+	if (function->has_variable_tail ||
+	    xtrace_arch_frame_at(function->target.entry, mod) != FRAME_EMPTY)
 		return false;
 
 	if (function->cold && !needs_whole_sweep(function) && !add_cold_part(plan, function->cold))
@@ -184,14 +185,14 @@ static bool describe_tail_sled(const struct function *function, struct site *sit
 	const struct function *callee = NULL;
 	struct branch jump;
 
-	if (branch_next(&address, function->text.end, &jump) <= 0 || jump.flow == FLOW_TRAP ||
-	    jump.flow == FLOW_MEMORY)
+	if (xtrace_arch_next_branch(&address, function->text.end, &jump) <= 0 ||
+	    jump.flow == FLOW_TRAP || jump.flow == FLOW_MEMORY)
 		return false;
 
-	if (jump.flow == FLOW_JUMP && !function->has_static_tail)
+	if (jump.flow == FLOW_JUMP && !function->has_variable_tail)
 		callee = callee_at(jump.target);
 	site->kind = jump.flow == FLOW_REGISTER ? SITE_INDIRECT_TAIL : SITE_TAIL;
-	site->callee = callee ? callee->id : ID_UNKNOWN;
+	site->callee = callee ? callee->target.id : ID_UNKNOWN;
 	site->reg = jump.reg;
 	return true;
 }
@@ -202,11 +203,12 @@ static bool add_sled(struct plan *plan, const struct xray_sled *sled)
 	struct site site = { .address = xray_sled_address(sled) };
 	bool is_entry = sled->kind == XRAY_ENTRY || sled->kind == XRAY_ENTRY_ARGUMENT;
 
-	site.resume = site.address + XRAY_SLED_SIZE;
+	site.resume = site.address + ARCH_XRAY_SLED_SIZE;
 	site.kind = is_entry ? SITE_ENTRY : SITE_RETURN;
 	if (is_entry != !plan->nr_sites || !span_has(&function->text, site.address) ||
-	    !span_has(&function->text, site.resume) || !xray_sled_is_idle(site.address) ||
-	    frame_at(site.address, function->object->module) == FRAME_IN_USE)
+	    !span_has(&function->text, site.resume) ||
+	    !xtrace_arch_xray_sled_is_idle(site.address) ||
+	    xtrace_arch_frame_at(site.address, function->object->module) == FRAME_IN_USE)
 		return false;
 
 	/* The stub of an exit sled returns in place of the instruction behind it. */
@@ -227,9 +229,12 @@ static bool plan_xray(struct plan *plan)
 	return true;
 }
 
-/* Under kprobe_mutex and text_mutex. Returns false if sites cannot close @function. */
-bool plan_function(struct plan *plan, const struct function *function)
+/* Returns false if sites cannot close @function. */
+bool xtrace_plan_function(struct plan *plan, const struct function *function)
 {
+	assert_kernel_lock(kprobe_mutex);
+	assert_kernel_lock(text_mutex);
+
 	plan->function = function;
 	plan->nr_cold_parts = 0;
 	plan->nr_sites = 0;

@@ -4,7 +4,7 @@
 
 #include "sled/function.h"
 
-#define PLAN_MAX_SITES		1024	/* x64_sys_call() has an exit for each system call */
+#define PLAN_MAX_SITES		1024	/* the system call dispatcher has an exit for each */
 #define PLAN_MAX_LABELS		2048
 #define PLAN_MAX_COLD_PARTS	4
 
@@ -17,6 +17,6 @@ struct plan {
 	unsigned long labels[PLAN_MAX_LABELS];	/* where its decoded branches lead */
 };
 
-bool plan_function(struct plan *plan, const struct function *function);
+bool xtrace_plan_function(struct plan *plan, const struct function *function);
 
 #endif

@@ -1,46 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What must not be patched, and whose return address must not be replaced. */
-#include <linux/glob.h>
-
-#include "compat/kernel.h"
+#include "common/names.h"
 #include "sled/refusal.h"
-
-/* A call of one of these would begin in one task's log, or call, and end in another's. */
-static const char *const tracer_functions[] = {
-	"__traceiter_sched_switch",
-	"arch_rethook_*",
-	"rethook_trampoline_handler",
-	NULL
-};
-
-/* The first returns as another task. The others run while a hook is taken down. */
-static const char *const unhookable_functions[] = {
-	"__switch_to",
-	"rcu_read_lock_*held*",
-	"rcu_lockdep_current_cpu_online",
-	"rethook_*",
-	"__rethook_*",
-	"kretprobe_*",
-	"objpool_*",
-	NULL
-};
-
-static bool is_among(const struct function *function, const char *const *patterns)
-{
-	for (; *patterns; patterns++)
-		if (**patterns == function->names[0] && glob_match(*patterns, function->names))
-			return true;
-	return false;
-}
 
 static bool overlaps(const struct function *function, unsigned long start, unsigned long end)
 {
 	return function->text.start < end && function->text.end > start;
 }
 
-#define in_section(function, name)                                \
-	overlaps(function, kernel_address(__##name##_text_start), \
-		 kernel_address(__##name##_text_end))
+#define DESCRIBE_TEXT(name, NAME)							\
+	{ &kernel_address(__##name##_text_start), &kernel_address(__##name##_text_end),	\
+	  REFUSAL_##NAME },
+
+static const struct {
+	const unsigned long *start, *end;
+	enum refusal refusal;
+} texts[] = { FORBIDDEN_TEXTS(DESCRIBE_TEXT) };
 
 #define in_module_section(function, mod, name)				\
 	overlaps(function, (unsigned long)(mod)->name##_text_start,	\
@@ -49,6 +24,7 @@ static bool overlaps(const struct function *function, unsigned long start, unsig
 static enum refusal refusal_by_place(const struct function *function)
 {
 	const struct module *mod = function->object->module;
+	unsigned int i;
 
 	if (mod == THIS_MODULE)
 		return REFUSAL_XTRACE;
@@ -57,30 +33,32 @@ static enum refusal refusal_by_place(const struct function *function)
 	if (mod)
 		return in_module_section(function, mod, kprobes) ? REFUSAL_KPROBES : REFUSAL_NONE;
 
-	/* Newer kernels have the function in this section, and this section in the next. */
-	if (in_section(function, cpuidle) || !strcmp(function->names, "arch_cpu_idle"))
+	/* It joins the cpuidle text only in 6.3. */
+	if (!strcmp(function->target.names, "arch_cpu_idle"))
 		return REFUSAL_CPUIDLE;
-	if (in_section(function, noinstr))
-		return REFUSAL_NOINSTR;
-	if (in_section(function, entry))
-		return REFUSAL_ENTRY;
-	if (in_section(function, kprobes))
-		return REFUSAL_KPROBES;
-	return is_among(function, tracer_functions) ? REFUSAL_TRACER : REFUSAL_NONE;
+	for (i = 0; i < ARRAY_SIZE(texts); i++)
+		if (overlaps(function, *texts[i].start, *texts[i].end))
+			return texts[i].refusal;
+	/* A call of the first would begin in one task's log, and end in another's. */
+	if (!strcmp(function->target.names, "__traceiter_sched_switch") ||
+	    name_is_among(xtrace_arch_tracer_functions, function->target.names))
+		return REFUSAL_TRACER;
+	return REFUSAL_NONE;
 }
 
 /* Once its sleds have been looked for. */
-void refusal_judge(struct function *function)
+void xtrace_refusal_judge(struct function *function)
 {
 	function->refusal = refusal_by_place(function) ?: function->refusal;
-	if (!function->refusal && !function->entry && !function->nr_sleds)
+	if (!function->refusal && !function->target.entry && !function->nr_sleds)
 		function->refusal = REFUSAL_NOTRACE;
-	function->never_hook = !function->object->module &&
-			       is_among(function, unhookable_functions);
+	function->target.never_hook = !function->object->module &&
+				      name_is_among(xtrace_arch_unhookable_functions,
+						    function->target.names);
 }
 
 /* As XTRACE_A_REFUSED has it. */
-const char *refusal_name(const struct function *function, char buffer[REFUSAL_NAME_SIZE])
+const char *xtrace_refusal_name(const struct function *function, char buffer[REFUSAL_NAME_SIZE])
 {
 	static const char *const names[] = {
 		[REFUSAL_CPUIDLE] = "cpuidle",

@@ -6,7 +6,7 @@
 
 #define REFUSAL_NAME_SIZE 20
 
-void refusal_judge(struct function *function);
-const char *refusal_name(const struct function *function, char buffer[REFUSAL_NAME_SIZE]);
+void xtrace_refusal_judge(struct function *function);
+const char *xtrace_refusal_name(const struct function *function, char buffer[REFUSAL_NAME_SIZE]);
 
 #endif

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/glob.h>
+#include <linux/slab.h>
 #include <linux/sort.h>
 
-#include "compat/kernel.h"
+#include "common/names.h"
 #include "sled/symtab.h"
 
 struct kernel_walk {
@@ -10,16 +10,6 @@ struct kernel_walk {
 	const struct span *text;
 	unsigned int ended;	/* how many symbols have been given their end */
 };
-
-/* The padding before a function, or what the linker script calls a place. */
-static bool is_marker(const char *name)
-{
-	return name[0] == '_' &&
-	       (str_has_prefix(name, "__pfx_") || str_has_prefix(name, "__cfi_") ||
-		!strcmp(name, "_text") || !strcmp(name, "__pi__text") || !strcmp(name, "_stext") ||
-		glob_match("__*_text_start", name) || glob_match("__*_text_end", name) ||
-		str_has_prefix(name, "__indirect_thunk_"));
-}
 
 /* The kernel's table has no sizes: a symbol ends where the next one begins. */
 static void end_symbols(struct kernel_walk *walk, unsigned long address)
@@ -43,7 +33,7 @@ static int add_kernel_symbol(KALLSYMS_CALLBACK(data, name, address))
 		return 0;
 
 	end_symbols(walk, address);
-	if (is_marker(name))
+	if (name_is_marker(name))
 		return 0;
 	if (symtab->symbols)
 		symtab->symbols[symtab->count] = (struct symbol){
@@ -71,7 +61,7 @@ static int read_kernel(struct symtab *symtab, const struct span *text)
 	return 0;
 }
 
-/* Only a module that is coming has the symbols of its init text, and only its loader asks then. */
+/* Only a module that is coming has symbols for its init text. The caller is then its loader. */
 static const struct mod_kallsyms *symbols_of(struct module *mod)
 {
 	if (mod->state != MODULE_STATE_COMING)
@@ -81,7 +71,7 @@ static const struct mod_kallsyms *symbols_of(struct module *mod)
 
 static unsigned int rank_of(const Elf_Sym *symbol, const char *name, unsigned int index)
 {
-	if (!strcmp(name, "init_module") || !strcmp(name, "cleanup_module"))
+	if (name_is_module_alias(name))
 		return UINT_MAX;
 	return ELF_ST_BIND(symbol->st_info) == STB_LOCAL ? index : index + INT_MAX;
 }
@@ -110,7 +100,7 @@ static int read_module(struct symtab *symtab, struct module *mod, const struct s
 		unsigned long start = symbol->st_value;
 
 		if (ELF_ST_TYPE(symbol->st_info) != STT_FUNC || symbol->st_shndx == SHN_UNDEF ||
-		    !symbol->st_size || !span_has(text, start) || is_marker(name))
+		    !symbol->st_size || !span_has(text, start) || name_is_marker(name))
 			continue;
 		symtab->symbols[symtab->count++] = (struct symbol){
 			.name = name,
@@ -124,7 +114,7 @@ static int read_module(struct symtab *symtab, struct module *mod, const struct s
 }
 
 /* @symtab is to be freed even if this fails. */
-int symtab_read(struct symtab *symtab, const struct object *object)
+int xtrace_symtab_read(struct symtab *symtab, const struct object *object)
 {
 	*symtab = (struct symtab){};
 	if (object->module)
@@ -132,14 +122,14 @@ int symtab_read(struct symtab *symtab, const struct object *object)
 	return read_kernel(symtab, &object->text);
 }
 
-void symtab_free(struct symtab *symtab)
+void xtrace_symtab_free(struct symtab *symtab)
 {
 	kvfree(symtab->symbols);
 	kvfree(symtab->names);
 }
 
 /* Returns 0 unless @mod itself defines @name. */
-unsigned long module_symbol(struct module *mod, const char *name)
+unsigned long xtrace_module_symbol(struct module *mod, const char *name)
 {
 	const struct mod_kallsyms *table = symbols_of(mod);
 	unsigned int i;

@@ -18,8 +18,8 @@ struct symtab {
 	char *names;
 };
 
-int symtab_read(struct symtab *symtab, const struct object *object);
-void symtab_free(struct symtab *symtab);
-unsigned long module_symbol(struct module *mod, const char *name);
+int xtrace_symtab_read(struct symtab *symtab, const struct object *object);
+void xtrace_symtab_free(struct symtab *symtab);
+unsigned long xtrace_module_symbol(struct module *mod, const char *name);
 
 #endif

@@ -18,7 +18,7 @@ struct xray_sled {
 	u8 kind;
 	u8 always;
 	u8 version;
-	u8 padding[13];
+	u8 padding[2 * sizeof(long) - 3];
 };
 
 static inline unsigned long xray_sled_address(const struct xray_sled *sled)
@@ -26,6 +26,6 @@ static inline unsigned long xray_sled_address(const struct xray_sled *sled)
 	return (unsigned long)&sled->address + sled->address;
 }
 
-void xray_find_sleds(struct object *object);
+void xtrace_xray_find_sleds(struct object *object);
 
 #endif

@@ -11,8 +11,6 @@ bash_completion = $(prefix_dir)/share/bash-completion/completions/xtracectl
 # Debian's zsh looks for packages' completions in a folder of their own.
 ZSH_DIR ?= share/zsh/$(if $(and $(filter /usr,$(PREFIX)),$(wildcard /etc/debian_version)),vendor-completions,site-functions)
 zsh_completion = $(prefix_dir)/$(ZSH_DIR)/_xtracectl
-install-completion = install -D -m 644 scripts/dist/completion.$(1) $(2) && \
-	sed -i 's|@LIBDIR@|$(PREFIX)/lib/xtrace|' $(2)
 
 # modprobe looks only in /lib/modules. A private prefix gets a tree of its own.
 MODULE_DIR ?= $(if $(filter /usr /usr/local,$(PREFIX:/=)),,$(PREFIX))/lib/modules
@@ -29,7 +27,7 @@ install: install-tool $(if $(KDIR),install-module,no-headers)
 install-tool: xtracectl man
 	install -D -t '$(prefix_dir)/bin' xtracectl
 	install -D -m 644 -t '$(prefix_dir)/include/xtrace' uapi/xtrace/*.h
-	install -D -t '$(prefix_dir)/lib/xtrace' scripts/xtrace-make scripts/dist/complete
+	install -D -t '$(prefix_dir)/lib/xtrace' scripts/xtrace-make
 	cp -RLT scripts/xray '$(prefix_dir)/lib/xtrace/xray'
 	chmod -R u=rwX,go=rX '$(prefix_dir)/lib/xtrace'
 	ln -sf ../lib/xtrace/xtrace-make '$(prefix_dir)/bin'
@@ -37,8 +35,8 @@ install-tool: xtracectl man
 	install -D -m 644 -t '$(man_dir)/man5' build/man/*.5
 	install -D -m 644 -t '$(man_dir)/man8' build/man/*.8
 	install -D -m 644 -t '$(prefix_dir)/share/doc/xtracectl' $(filter-out %/format.md,$(wildcard docs/*.md))
-	$(call install-completion,bash,'$(bash_completion)')
-	$(call install-completion,zsh,'$(zsh_completion)')
+	install -D -m 644 scripts/dist/completion.bash '$(bash_completion)'
+	install -D -m 644 scripts/dist/completion.zsh '$(zsh_completion)'
 
 install-module: xtrace.ko
 	install -D -m 644 -t '$(DESTDIR)$(MODULE_DIR)/$(kernel_release)/extra' xtrace.ko
@@ -48,7 +46,7 @@ dkms_dir = $(DESTDIR)/usr/src/xtrace-$(VERSION)
 
 install-dkms:
 	install -d '$(dkms_dir)'
-	cp -R Kbuild kmod probe uapi '$(dkms_dir)'
+	cp -R Kbuild common kmod uapi '$(dkms_dir)'
 	rm '$(dkms_dir)/kmod/build.mk'
 	sed 's/#MODULE_VERSION#/$(VERSION)/' scripts/dist/dkms.conf > '$(dkms_dir)/dkms.conf'
 	chmod -R u=rwX,go=rX '$(dkms_dir)'

@@ -7,7 +7,7 @@ _xtracectl()
 	local cur prev words cword reply fixed i
 
 	_init_completion -n := || return
-	mapfile -t reply < <('@LIBDIR@/complete' "${words[@]:0:cword}" "$cur")
+	mapfile -t reply < <("${words[0]/#\~\//$HOME/}" --complete "${words[@]:1:cword-1}" "$cur" 2> /dev/null)
 	case ${reply[0]} in
 	files)
 		compopt -o default

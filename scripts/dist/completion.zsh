@@ -3,7 +3,7 @@
 
 local -a answer candidates
 
-answer=("${(@f)$('@LIBDIR@/complete' "${(@Q)words[1,CURRENT-1]}" "$PREFIX")}")
+answer=("${(@f)$(${~words[1]} --complete "${(@Q)words[2,CURRENT-1]}" "$PREFIX" 2> /dev/null)}")
 case $answer[1] in
 files)
 	compset -P '--*='

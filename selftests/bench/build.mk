@@ -40,7 +40,8 @@ build/bench/native-xray: $(addprefix selftests/bench/native/,xray.c timing.c tim
 		-o $@ $(filter %.c,$^) -lm -lstdc++
 
 # native/kernel.h takes the place of all that it includes.
-build/bench/trampoline.o: kmod/arch/x86/trampoline.S kmod/arch/x86/lanes.h selftests/bench/native/kernel.h
+build/bench/trampoline.o: kmod/arch/x86/trampoline.S kmod/arch/x86/trampoline.h kmod/arch/lanes.h \
+			  selftests/bench/native/kernel.h
 	@echo "  AS      $<"
 	@mkdir -p $(@D)
 	@sed '/^#include/d' $< | $(CC) -D__ASSEMBLY__ -Ikmod -Iuapi -include $(lastword $^) \

@@ -24,8 +24,8 @@ static void delay(struct xtrace_chunk *chunk, uint64_t ticks)
 	}
 }
 
-static void repeat_lane(struct source *source, unsigned int lane, uint64_t times, uint64_t period,
-			struct writer *writer)
+static void repeat_strand(struct source *source, unsigned int strand, uint64_t times,
+			  uint64_t period, struct writer *writer)
 {
 	static uint64_t space[XTRACE_CHUNK_SIZE / sizeof(uint64_t)];
 	struct xtrace_chunk *copy = (struct xtrace_chunk *)space;
@@ -33,7 +33,7 @@ static void repeat_lane(struct source *source, unsigned int lane, uint64_t times
 	uint64_t sequence = 0;
 
 	for (uint64_t round = 0; round < times; round++) {
-		void *cursor = source->ops->open_lane(source, lane);
+		void *cursor = source->ops->open_strand(source, strand);
 
 		while ((chunk = source->ops->next_chunk(source, cursor))) {
 			memcpy(copy, chunk, chunk->size);
@@ -41,7 +41,7 @@ static void repeat_lane(struct source *source, unsigned int lane, uint64_t times
 			delay(copy, round * period);
 			writer_add_chunk(writer, copy);
 		}
-		source->ops->close_lane(source, cursor);
+		source->ops->close_strand(source, cursor);
 	}
 }
 
@@ -59,8 +59,8 @@ int main(int argc, char **argv)
 		return 1;
 	period = source->recording->stop_time - source->recording->info.start_time;
 	writer = writer_open(STDOUT_FILENO, source->recording);
-	for (unsigned int lane = 0; lane < source->nr_lanes; lane++)
-		repeat_lane(source, lane, times, period, writer);
+	for (unsigned int strand = 0; strand < source->nr_strands; strand++)
+		repeat_strand(source, strand, times, period, writer);
 	source->recording->stop_time += (times - 1) * period;
 	error = writer_close(writer);
 	if (error)

@@ -55,7 +55,7 @@ test_manual_has_every_verb_and_option()
 		done
 		cat page >> pages
 	done
-	options=$(grep -rhoP '\{ "\K[a-z-]+(?=", \w+_argument)' "$root/userspace" | sort -u)
+	options=$(grep -rhoP "\\{ \"\\K[a-z-]+(?=\", (OPTION_|'))" "$root/userspace/cmd" | sort -u)
 	assert_between "$(wc -l <<< "$options")" 40 1000 options
 	for option in $options; do
 		assert_grep "--$option" pages

@@ -9,8 +9,8 @@
 test_buffers_and_a_short_link_fit()
 {
 	assert_eq "$(< /sys/devices/system/cpu/possible)" 0-63
-	record -f '__x64_sys_get*,__x64_sys_set*' -- work getppid 2000
-	assert_counts xtrace.data __x64_sys_getppid=2000
+	record -f "${sys}get*,${sys}set*" -- work getppid 2000
+	assert_counts xtrace.data "${sys}getppid=2000"
 }
 
 test_a_link_that_would_not_fit_is_refused()

@@ -25,6 +25,7 @@
  *   over-budget NAME         the function is dropped for --max-overhead
  *   unknown KIND             a record of a kind that is yet to be defined
  *   namesake NAME            from now on NAME is another function, defined at NAME.c:7
+ *   arch NAME WORD-SIZE      the machine that made the recording
  *   cost NS INNER-NS         what tracing adds to a call
  *   costly BEFORE AFTER      what a slower way adds to the next entry or exit
  *   flush                    end the file's blocks
@@ -52,6 +53,7 @@ static const struct value_type result_types[] = {
 	{ .name = "int", .kind = TYPE_SIGNED, .size = 4 },
 	{ .name = "string", .kind = TYPE_STRING, .size = 8 },
 	{ .name = "pointer", .kind = TYPE_POINTER, .size = 8 },
+	{ .name = "pointer32", .kind = TYPE_POINTER, .size = 4 },
 	{ .name = "ulong", .kind = TYPE_UNSIGNED, .size = 8 },
 	{ .name = "s8", .kind = TYPE_SIGNED, .size = 1 },
 	{ .name = "void", .kind = TYPE_VOID },
@@ -194,6 +196,11 @@ static bool step_out_of_the_ordinary(struct story *story, const char *verb, char
 		add_unknown(story, take_number(&rest));
 	} else if (!strcmp(verb, "namesake")) {
 		add_namesake(s, rest);
+	} else if (!strcmp(verb, "arch")) {
+		struct recording *recording = synthetic_recording(s);
+
+		recording->info.arch.name = recording_copy_string(recording, strsep(&rest, " "));
+		recording->info.arch.word_size = take_number(&rest);
 	} else if (!strcmp(verb, "cost")) {
 		synthetic_recording(s)->info.call_cost_ps = 1000 * take_number(&rest);
 		synthetic_recording(s)->info.inner_cost_ps = 1000 * take_number(&rest);

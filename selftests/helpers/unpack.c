@@ -17,13 +17,13 @@ int main(int argc, char **argv)
 			metadata_print_function(stdout, source->recording->functions[id], &types);
 	type_index_free(types);
 	putchar('\0');
-	for (unsigned int lane = 0; lane < source->nr_lanes; lane++) {
-		void *cursor = source->ops->open_lane(source, lane);
+	for (unsigned int strand = 0; strand < source->nr_strands; strand++) {
+		void *cursor = source->ops->open_strand(source, strand);
 		const struct xtrace_chunk *chunk;
 
 		while ((chunk = source->ops->next_chunk(source, cursor)))
 			fwrite(chunk, chunk->size, 1, stdout);
-		source->ops->close_lane(source, cursor);
+		source->ops->close_strand(source, cursor);
 	}
 	source->ops->close(source);
 	return 0;

@@ -10,7 +10,7 @@ test_checkpatch()
 	tools=$("$root/scripts/fetch" tools)
 	cd "$root"
 	# It takes lists of X() for expressions, and a uapi header cannot use the kernel's attributes.
-	find kmod uapi probe -name '*.[chS]' -print0 | xargs -0 "$tools/scripts/checkpatch.pl" \
+	find common kmod uapi -name '*.[chS]' -print0 | xargs -0 "$tools/scripts/checkpatch.pl" \
 		--no-tree --quiet --terse --no-summary --show-types --file \
 		--ignore COMPLEX_MACRO,TRAILING_SEMICOLON,MACRO_ARG_UNUSED,PREFER_DEFINED_ATTRIBUTE_MACRO
 }
@@ -21,7 +21,7 @@ build_cleanly()
 	local headers
 
 	headers=$("$root/scripts/fetch" "$1")
-	cp -rs "$root"/{Kbuild,kmod,probe,uapi} .
+	cp -rs "$root"/{Kbuild,common,kmod,uapi} .
 	MAKEFLAGS='' make -s -C "$headers/build" M="$PWD" W=1 "${@:2}" modules &> log || fail "$(< log)"
 	# sparse also has things to say of the kernel's own headers.
 	grep -vF "$headers" log > ours || true
@@ -45,10 +45,10 @@ slow_warnings_objtool_and_indirect_calls_on_7_3()
 	build_cleanly 7.3
 }
 
-test_a_probe_that_compiles_in_neither_form_stops_the_build()
+test_a_feature_test_that_compiles_in_neither_form_stops_the_build()
 {
-	cp -r "$root"/{Kbuild,kmod,probe,uapi} .
-	sed -i '1a #include <linux/no_such_header.h>' probe/kernel/kallsyms_module.c
+	cp -r "$root"/{Kbuild,common,kmod,uapi} .
+	sed -i '1a #include <linux/no_such_header.h>' kmod/compat/feature/kallsyms_module.c
 	MAKEFLAGS='' assert_status 2 make -s -C "$("$root/scripts/fetch" 7.3)/build" M="$PWD" modules
 	assert_grep 'no_such_header.h: No such file' stderr
 	assert_grep 'kallsyms_module.c compiles in neither form' stderr

@@ -23,13 +23,13 @@ test_clang_tidy()
 test_shellcheck()
 {
 	cd "$root"
-	grep -rlEZ '^#!/bin/(busybox |ba)?sh|^# shellcheck shell=' .ci docs probe scripts selftests userspace |
+	grep -rlEZ '^#!/bin/(busybox |ba)?sh|^# shellcheck shell=' .ci docs scripts selftests userspace |
 		xargs -0 shellcheck -f gcc
 }
 
 test_every_source_names_its_licence()
 {
-	find "$root"/{kmod,probe,scripts,selftests,uapi,userspace} -type f \
+	find "$root"/{common,kmod,scripts,selftests,uapi,userspace} -type f \
 		\( -name '*.[chS]' -o -name '*.sh' -o -name '*.mk' -o -executable \) \
 		-exec grep -L SPDX-License-Identifier {} + > unlicensed || true
 	assert_no_grep . unlicensed

@@ -202,8 +202,8 @@ test_many_functions_share_one_link()
 test_one_function_that_the_kernel_refuses_costs_the_others_nothing()
 {
 	has_multi_attach || skip "this kernel has no multi-attach links"
-	record -f "__x64_sys_getppid,do_group_exit,$crowd" -- work getppid 100
-	assert_counts xtrace.data __x64_sys_getppid=100 do_group_exit=0+1
+	record -f "${sys}getppid,do_group_exit,$crowd" -- work getppid 100
+	assert_counts xtrace.data "${sys}getppid=100" do_group_exit=0+1
 }
 
 # Without multi-attach links, it is interrupted at about the fortieth of them.
@@ -267,6 +267,6 @@ slow_every_function()
 	has_multi_attach || skip "this kernel would take an hour to detach"
 	record -f '*' -- work getppid 50
 	assert_nothing_patched
-	xtracectl report --csv -f __x64_sys_getppid > calls
+	xtracectl report --csv -f "${sys}getppid" > calls
 	assert_grep 'sys_getppid,vmlinux,50,0,' calls
 }

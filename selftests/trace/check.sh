@@ -58,7 +58,7 @@ test_no_ftrace_no_btf_and_no_headers()
 agrees()
 {
 	assert_status "$1" "${@:2}" xtracectl check
-	assert_status "$1" "${@:2}" xtracectl record -f __x64_sys_getppid -- true
+	assert_status "$1" "${@:2}" xtracectl record -f "${sys}getppid" -- true
 }
 
 slow_it_agrees_with_record_in_containers()

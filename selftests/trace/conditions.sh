@@ -118,8 +118,8 @@ test_in_a_pid_namespace_with_kernel_pointers_hidden()
 	taskset -p 1 $BASHPID
 	taskset 2 work getppid forever &
 	unshare --pid --fork --mount-proc \
-		xtracectl record --engine "$engine" -f __x64_sys_getppid -- work getppid 5000
-	assert_counts xtrace.data __x64_sys_getppid=5000
+		xtracectl record --engine "$engine" -f "${sys}getppid" -- work getppid 5000
+	assert_counts xtrace.data "${sys}getppid=5000"
 	xtracectl replay --json > replay.json
 	assert_no_grep '"tid": ?[0-9]{2}' replay.json
 }

@@ -16,7 +16,7 @@ make_a_command()
 	load_subject exits
 	taskset -p 1 $BASHPID
 	taskset 2 work getppid forever &
-	record -o "$out/command-$engine.data" -f "__x64_sys_getppid,$tree,subject_recurse,subject_sleep" \
+	record -o "$out/command-$engine.data" -f "${sys}getppid,$tree,subject_recurse,subject_sleep" \
 		-f exits_indirect,exits_cold -- \
 		work getppid 2000 thread 1000 child 1000 thread-exec work getppid 1000 \
 		act exits 'indirect 3 500' act exits 'cold 3 500' \
@@ -36,7 +36,7 @@ row()
 
 host_threads_children_and_execs_count_and_a_bystander_does_not()
 {
-	row __x64_sys_getppid '.calls == 5000 and .incomplete == 0'
+	row "${sys}getppid" '.calls == 5000 and .incomplete == 0'
 }
 
 host_calls_nest()

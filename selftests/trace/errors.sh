@@ -7,7 +7,7 @@
 make_record_failures()
 {
 	mkdir mountpoint
-	record -o "$out/errors.data" --args -f '*' --under do_sys_openat2,__x64_sys_mount -- busybox sh -c '
+	record -o "$out/errors.data" --args -f '*' --under "do_sys_openat2,${sys}mount" -- busybox sh -c '
 		true < /scratch/missing
 		true < /scratch/missing
 		busybox mount -t ext4 /dev/null mountpoint
@@ -37,17 +37,17 @@ host_open_of_a_missing_file()
 # block/bdev.c: lookup_bdev(), if !S_ISBLK().
 host_mount_of_a_character_device()
 {
-	assert_error ENOTBLK 1 '__x64_sys_mount .*vfs_get_tree ext4_get_tree get_tree_bdev.* lookup_bdev'
+	assert_error ENOTBLK 1 "${sys}mount .*vfs_get_tree ext4_get_tree get_tree_bdev.* lookup_bdev"
 }
 
 # fs/fs_parser.c: fs_param_is_enum(), through fs_param_bad_value().
 host_mount_with_a_bad_option()
 {
-	assert_error EINVAL 1 '__x64_sys_mount .* ext4_parse_param __fs_parse fs_param_is_enum'
+	assert_error EINVAL 1 "${sys}mount .* ext4_parse_param __fs_parse fs_param_is_enum"
 }
 
 # fs/namespace.c: do_new_mount(), when get_fs_type() gives NULL.
 host_mount_of_an_unknown_type()
 {
-	assert_error ENODEV 1 '__x64_sys_mount path_mount( do_new_mount)?'
+	assert_error ENODEV 1 "${sys}mount path_mount( do_new_mount)?"
 }

@@ -17,12 +17,12 @@ test_the_module_is_refused_and_check_says_why()
 test_bpf_serves_until_confidentiality()
 {
 	if [[ $machine == integrity ]]; then
-		assert_status 0 xtracectl record -f __x64_sys_getppid -- work getppid 5000
+		assert_status 0 xtracectl record -f "${sys}getppid" -- work getppid 5000
 		assert_grep BPF stderr
-		assert_counts xtrace.data __x64_sys_getppid=5000
+		assert_counts xtrace.data "${sys}getppid=5000"
 		echo confidentiality > /sys/kernel/security/lockdown
 	fi
-	assert_status 1 xtracectl record -f __x64_sys_getppid -- touch ran
+	assert_status 1 xtracectl record -f "${sys}getppid" -- touch ran
 	assert_grep lockdown stderr
 	[[ ! -e ran ]]
 	assert_status 1 xtracectl check

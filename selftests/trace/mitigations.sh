@@ -94,7 +94,7 @@ test_on_a_site_that_has_a_neighbour()
 slow_under_load()
 {
 	load_subject exits
-	record -a -f '__x64_sys_rename,vfs_*,tcp_*,mutex_*,schedule,*_interrupt,exits:*' -m 32M -- \
+	record -a -f "${sys}rename,vfs_*,tcp_*,mutex_*,schedule,*_interrupt,exits:*" -m 32M -- \
 		work load 10 exec drive exits {direct,indirect,static,short,wide}' 3 100'
-	assert_counts xtrace.data __x64_sys_rename=10 tcp_sendmsg=20 exits_callee=12 exits_wide_callee=3
+	assert_counts xtrace.data "${sys}rename=10" tcp_sendmsg=20 exits_callee=12 exits_wide_callee=3
 }

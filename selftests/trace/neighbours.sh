@@ -204,7 +204,7 @@ test_a_livepatchs_own_exits_are_left_alone()
 attach_bpf()
 {
 	[[ -e /sys/kernel/btf/vmlinux ]] || skip "this kernel has no BPF"
-	coproc counter { bpf-count "${1:-__x64_sys_getsid}"; }
+	coproc counter { bpf-count "${1:-${sys}getsid}"; }
 	read -r <&"${counter[0]}"
 }
 
@@ -222,21 +222,21 @@ assert_bpf_saw()
 test_bpf_comes_first()
 {
 	attach_bpf
-	record -f __x64_sys_getsid -- work getsid 100
+	record -f "${sys}getsid" -- work getsid 100
 	work getsid 11
 	assert_bpf_saw 111
-	assert_counts xtrace.data __x64_sys_getsid=100
+	assert_counts xtrace.data "${sys}getsid=100"
 }
 
 test_bpf_comes_second()
 {
-	begin_recording data -a -f __x64_sys_getsid
+	begin_recording data -a -f "${sys}getsid"
 	attach_bpf
 	work getsid 100
 	assert_bpf_saw 100
 	work getsid 11
 	end_recording data
-	assert_counts data __x64_sys_getsid=111
+	assert_counts data "${sys}getsid=111"
 }
 
 test_a_security_agent_loads_its_policy_second()
@@ -273,7 +273,7 @@ test_bpf_leaves_no_function_on_a_return_hook()
 {
 	load_xtrace
 	attach_bpf
-	xtracectl enable __x64_sys_getsid
+	xtracectl enable "${sys}getsid"
 	assert_bpf_saw 0
 	assert_eq "$(status_of hooked)" 0 'functions on a return hook'
 }

@@ -14,7 +14,7 @@ beside_function_graph()
 	env -C /scratch work stop files 30 stop &
 	pid=$!
 	wait_until is_in_state $pid T
-	echo 'vfs_*' 'ext4_*' 'security_*' '*path*' '__x64_sys_*' > $tracefs/set_ftrace_filter
+	echo 'vfs_*' 'ext4_*' 'security_*' '*path*' "${sys}*" > $tracefs/set_ftrace_filter
 	cp $tracefs/set_ftrace_filter "$out/graph-functions"
 	echo $pid > $tracefs/set_ftrace_pid
 	echo 8192 > $tracefs/buffer_size_kb
@@ -84,14 +84,14 @@ test_an_nmi_within_a_context_switch_is_recorded()
 # Each worker does its load between a getsid and a getpgid, so nothing there is open at an end.
 host_entries_and_exits_pair_exactly()
 {
-	xtracectl replay --csv -i "$out/all.data" | awk -F, '
+	xtracectl replay --csv -i "$out/all.data" | awk -F, -v sys="$sys" '
 		NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i; next }
 		{ name = $column["name"]; tid = $column["tid"] }
-		name == "__x64_sys_getsid" { working[tid] = 1; depth[tid] = $column["depth"]; workers++ }
+		name == sys "getsid" { working[tid] = 1; depth[tid] = $column["depth"]; workers++ }
 		working[tid] { calls++ }
 		working[tid] && $column["duration_ns"] == "" { print "incomplete:", $0 }
-		working[tid] && name ~ /^__x64_sys_/ && $column["depth"] != depth[tid] { print "misplaced:", $0 }
-		name == "__x64_sys_getpgid" { working[tid] = 0 }
+		working[tid] && index(name, sys) == 1 && $column["depth"] != depth[tid] { print "misplaced:", $0 }
+		name == sys "getpgid" { working[tid] = 0 }
 		END { if (workers != 3 || calls < 50000) print workers " workers made " calls " calls" }' > wrong
 	assert_no_grep . wrong
 }
@@ -100,7 +100,7 @@ host_counts_equal_function_graphs()
 {
 	assert_no_grep 'LOST' "$out/graph"
 	sed -nE 's/^ *([A-Za-z_][A-Za-z0-9_]*)[.a-z0-9]*( \[.*\])?\(\)(;| \{).*/\1/p' "$out/graph" |
-		grep -v '^__x64_sys_getpid$' | sort | uniq -c | awk '{ print $2, $1 }' > theirs
+		grep -v "^${sys}getpid\$" | sort | uniq -c | awk '{ print $2, $1 }' > theirs
 	xtracectl report --json -i "$out/graph.data" -p "$(< "$out/graph-pid")" |
 		jq -r '.functions[] | "\(.name) \(.calls + .incomplete)"' |
 		awk -F'[. ]' 'NR == FNR { watched[$1]; next } $1 in watched { calls[$1] += $NF }

@@ -53,7 +53,7 @@ slow_every_function_without_cap_net_admin()
 	load_xtrace
 	setpriv --bounding-set -net_admin --inh-caps -net_admin xtracectl record -f '*' -- work getsid 5
 	tally xtrace.data
-	assert_eq "${cell[__x64_sys_getsid.calls]}" 5
+	assert_eq "${cell[${sys}getsid.calls]}" 5
 }
 
 slow_source_lines_of_another_build_are_not_used()
@@ -182,4 +182,17 @@ slow_wrong_options_are_named_and_change_nothing()
 	refused 1 'xtrace.ko' record --engine bpf --trigger 'vfs_read>1s' "${run[@]}"
 	[[ ! -e ran && ! -e xtrace.data ]]
 	assert_nothing_patched
+}
+
+slow_a_32_bit_tool_drives_a_64_bit_kernel()
+{
+	local engine
+
+	load_xtrace
+	for engine in kmod bpf; do
+		"$root/build/xtracectl-32" record --engine $engine --args -f "${sys}getppid" -- work getppid 100
+		assert_counts xtrace.data "${sys}getppid=100"
+		xtracectl report --json > report.json
+		assert_json report.json --arg arch "$HOSTTYPE" '.arch == $arch'
+	done
 }

@@ -16,11 +16,11 @@ test_every_form_at_once()
 	load_xtrace
 	load_subject
 	printf '\xef\xbb\xbf# saved on Windows\r\n\r\n  subject_busy [subject]\r\n[never]\r\nfun:subject_s*\r\n' > list
-	assert_status 0 xtracectl enable --csv --list - __x64_sys_getppid,finish_task_switch 'subject:subject_[los]*' \
+	assert_status 0 xtracectl enable --csv --list - "${sys}getppid,finish_task_switch" 'subject:subject_[los]*' \
 		-x subject_other < list
 	assert_eq "$(xargs < stdout)" 'changed,enabled 5,5'
 	assert_eq "$(listed --enabled)" \
-		'__x64_sys_getppid finish_task_switch.isra.0 subject_busy subject_leaf subject_outer'
+		"${sys}getppid finish_task_switch.isra.0 subject_busy subject_leaf subject_outer"
 
 	xtracectl disable 'subject_[bo]*'
 	xtracectl status > said

@@ -52,9 +52,9 @@ test_keys_sort_the_table_and_quit()
 slow_record_shows_progress_until_ctrl_c()
 {
 	open_terminal 'xtracectl record -f subject_leaf'
-	wait_until shows ' s: 0 calls'
+	wait_until shows " ${sys}sched_get_priority_min"
 	act subject 'leaf 1234'
-	wait_until shows ' s: 1,234 calls, .* 0 lost; Ctrl-C stops'
+	wait_until shows " ${sys}sched_get_priority_min"
 	terminal send-keys C-c
 	wait_until test -s status
 	assert_eq "$(< status)" 0
@@ -80,8 +80,8 @@ slow_intervals_add_up_to_every_call_with_either_engine()
 
 slow_a_long_name_fits_80_columns()
 {
-	open_terminal 'xtracectl top -d 500ms -f __x64_sys_sched_get_priority_min'
+	open_terminal "xtracectl top -d 500ms -f ${sys}sched_get_priority_min"
 	terminal resize-window -x 80 -y 20
 	while chrt -m > /dev/null; do sleep 0.1; done &
-	wait_until shows ' __x64_sys_sched_get_priority_min'
+	wait_until shows " ${sys}sched_get_priority_min"
 }

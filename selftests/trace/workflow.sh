@@ -14,7 +14,7 @@ test_enable_record_report_and_every_byte_restored()
 	load_subject
 	save_text before subject
 	load_xtrace
-	xtracectl enable vfs_read "${getattr%%_*}_*" do_sys_openat2 __x64_sys_getppid 'subject:*'
+	xtracectl enable vfs_read "${getattr%%_*}_*" do_sys_openat2 "${sys}getppid" 'subject:*'
 	save_text patched subject
 	assert_status 1 cmp -s before patched
 
@@ -23,7 +23,7 @@ test_enable_record_report_and_every_byte_restored()
 	work getppid forever &
 	xtracectl record -- work getppid 5000 exec tar cf /scratch/tree.tar /scratch/tree
 	kill $!
-	assert_counts xtrace.data __x64_sys_getppid=5000
+	assert_counts xtrace.data "${sys}getppid=5000"
 	assert_between "${cell[$getattr.calls]}" 50 500
 	assert_between "${cell[do_sys_openat2.calls]}" 2 500
 

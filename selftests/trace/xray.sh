@@ -159,7 +159,7 @@ test_an_unknown_version_or_kind_is_refused_by_name()
 make_recording_for_export()
 {
 	# shellcheck disable=SC2016 # for the inner shell, whose parent is the recorder
-	record -a -m 64K -o "$out/xray-stock.data" -f 'vfs_*,schedule*,tick_nohz_idle_*,__x64_sys_*' -- \
+	record -a -m 64K -o "$out/xray-stock.data" -f "vfs_*,schedule*,tick_nohz_idle_*,${sys}*" -- \
 		sh -c 'kill -STOP $PPID; dd if=/dev/zero of=/dev/null bs=1 count=5000; kill -CONT $PPID; sleep 0.2'
 }
 

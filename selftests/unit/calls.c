@@ -2,7 +2,7 @@
 /* The rules of xtrace/record.h that the simulated machine of pairing.c does not reach. */
 #include <kselftest_harness.h>
 
-#include "calls/histogram.h"
+#include "summary/histogram.h"
 #include "calls/calls.h"
 #include "decode/input.h"
 #include "lib/random.h"

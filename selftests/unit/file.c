@@ -108,8 +108,8 @@ static struct findings read_back(const struct written *written)
 	struct source *source = reader_open(dup(written->fd), "recording");
 	struct findings findings = {};
 
-	for (unsigned int lane = 0; lane < source->nr_lanes; lane++) {
-		void *cursor = source->ops->open_lane(source, lane);
+	for (unsigned int strand = 0; strand < source->nr_strands; strand++) {
+		void *cursor = source->ops->open_strand(source, strand);
 		const struct xtrace_chunk *chunk;
 		uint64_t least = 0;
 
@@ -123,7 +123,7 @@ static struct findings read_back(const struct written *written)
 			findings.wrong += !right;
 			least = at + 1;
 		}
-		source->ops->close_lane(source, cursor);
+		source->ops->close_strand(source, cursor);
 	}
 	findings.damaged = source->damage[0];
 	source->ops->close(source);

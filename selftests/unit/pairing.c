@@ -2,8 +2,8 @@
 /* Pairing agrees with the books of a simulated machine, whatever that machine does. */
 #include <kselftest_harness.h>
 
-#include "calls/profile.h"
-#include "calls/tree.h"
+#include "summary/profile.h"
+#include "summary/tree.h"
 #include "decode/input.h"
 #include "decode/live.h"
 #include "lib/machine.h"
@@ -296,13 +296,13 @@ TEST(a_live_source_gives_the_same_calls)
 		struct calls *calls = calls_open(live, &trial.options, &checking_ops[1], &trial);
 		size_t complete = 0;
 
-		for (unsigned int lane = 0; lane < file->nr_lanes; lane++) {
-			void *cursor = file->ops->open_lane(file, lane);
+		for (unsigned int strand = 0; strand < file->nr_strands; strand++) {
+			void *cursor = file->ops->open_strand(file, strand);
 			const struct xtrace_chunk *chunk;
 
 			while ((chunk = file->ops->next_chunk(file, cursor)))
 				live_add_chunk(live, chunk);
-			file->ops->close_lane(file, cursor);
+			file->ops->close_strand(file, cursor);
 		}
 		for (uint64_t clock = 0; clock <= file->recording->stop_time + 1000; clock += 1000)
 			calls_advance(calls, clock);

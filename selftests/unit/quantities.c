@@ -2,6 +2,7 @@
 /* Sizes, times, percentages and CPU lists, as users type them and read them. */
 #include "base/format.h"
 #include "base/parse.h"
+#include "base/wide.h"
 #include "kselftest_harness.h"
 
 #define REFUSED UINT64_MAX
@@ -86,6 +87,21 @@ TEST(rounding_never_adds_a_digit)
 	EXPECT_TEXT("64.0 MiB", format_size(64 << 20));
 	EXPECT_TEXT("-123,456", format_count(-123456));
 	EXPECT_TEXT("1,000", format_count(1000));
+}
+
+TEST(wide_arithmetic_is_exact)
+{
+	uint64_t a = 1, b = UINT64_MAX, divisor = 3;
+
+	for (int i = 0; i < 100000; i++) {
+		unsigned __int128 exact = ((unsigned __int128)a * b + divisor - 1) / divisor;
+
+		ASSERT_EQ(exact > UINT64_MAX ? UINT64_MAX : (uint64_t)exact,
+			  multiply_divide(a, b, divisor - 1, divisor));
+		a = a * 6364136223846793005ULL + 1;
+		b = (b * 2862933555777941757ULL + 3) >> i % 64;
+		divisor = (a ^ b << 7) >> i % 61 | 1;
+	}
 }
 
 TEST_HARNESS_MAIN

@@ -15,6 +15,8 @@ static const struct value_type u8_type = { "u8", TYPE_UNSIGNED, 1 };
 static const struct value_type ulong_type = { "unsigned long", TYPE_UNSIGNED, 8 };
 static const struct value_type bool_type = { "bool", TYPE_BOOL, 1 };
 static const struct value_type pointer_type = { "void *", TYPE_POINTER, 8 };
+static const struct value_type narrow_pointer_type = { "void *", TYPE_POINTER, 4 };
+static const struct value_type long_long_type = { "long long", TYPE_SIGNED, 8 };
 static const struct value_type string_type = { "char *", TYPE_STRING, 8 };
 static const struct value_type opaque_type = { "__int128", TYPE_OPAQUE, 16 };
 static const struct value_type enum_type = { "enum way", TYPE_SIGNED_ENUM, 4, 1,
@@ -33,6 +35,7 @@ static const struct example {
 	const char *text, *json;
 	uint32_t unread; /* a bit for each word */
 	const char *string;
+	unsigned int word_size; /* if not 8 */
 } examples[] = {
 	{ &int_type, false, { NOISE | 0xfffffffe }, "-2", "-2" },
 	{ &int_type, true, { NOISE | 0xfffffffe }, "-ENOENT", "-2" },
@@ -70,6 +73,26 @@ static const struct example {
 	  2 },
 	{ NULL, false, { 0xfffffffe }, "0xfffffffe", "4294967294" },
 	{ NULL, true, { 0xfffffffe }, "0xfffffffe (-ENOENT)", "4294967294" },
+	{ &narrow_pointer_type,
+	  true,
+	  { NOISE | 0xfffffff4 },
+	  "ERR_PTR(-ENOMEM)",
+	  "\"0xfffffff4\"",
+	  .word_size = 4 },
+	{ &narrow_pointer_type,
+	  false,
+	  { 0xc0001000 },
+	  "0xc0001000",
+	  "\"0xc0001000\"",
+	  .word_size = 4 },
+	{ &long_long_type,
+	  false,
+	  { NOISE | 2, NOISE | 1 },
+	  "4294967298",
+	  "4294967298",
+	  .word_size = 4 },
+	{ &long_long_type, false, { 2, 1 }, "?", "null", 2, .word_size = 4 },
+	{ NULL, false, { NOISE | 7 }, "0x7", "7", .word_size = 4 },
 };
 
 static struct capture *capture_of(const struct example *example)
@@ -86,6 +109,7 @@ static struct capture *capture_of(const struct example *example)
 				example->string, strlen(example->string));
 	nr_slots = chunk_end(&buffer.chunk) - buffer.chunk.records;
 	capture = xmalloc(capture_size(nr_slots));
+	capture->word_size = example->word_size ?: sizeof(uint64_t);
 	capture->nr_slots = nr_slots;
 	memcpy(capture->records, buffer.chunk.records, nr_slots * XTRACE_SLOT_SIZE);
 	return capture;

@@ -5,11 +5,13 @@
 #include <stdio.h>
 #include <string.h>
 
+/* Not die(), which allocates to escape its message. */
 static void *checked(void *memory)
 {
-	if (!memory)
-		die("out of memory");
-	return memory;
+	if (memory)
+		return memory;
+	fputs("xtracectl: error: out of memory\n", stderr);
+	exit(STATUS_FAILED);
 }
 
 void *xmalloc(size_t size)

@@ -45,7 +45,7 @@ void nearest_offer(struct nearest *nearest, const char *name)
 	int distance = edit_distance(nearest->wanted, wanted_length, name, length, limit);
 
 	if (distance > limit) {
-		/* "getppid" for "__x64_sys_getppid": behind every slip of the fingers. */
+		/* A name that ends in the wanted one, as a system call's does, ranks after all typos. */
 		if (wanted_length < 4 || !strstr(name, nearest->wanted))
 			return;
 		distance = limit + length - wanted_length;

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/wide.h"
 
 #define BLANKS " \t\r\n"
 
@@ -70,7 +71,7 @@ static const char *scan_scaled(const char *text, const struct unit *unit, uint64
 	if (!has_digits || !unit)
 		return NULL;
 
-	fraction = (unsigned __int128)fraction * unit->scale / divisor;
+	fraction = multiply_divide(fraction, unit->scale, 0, divisor);
 	if (__builtin_mul_overflow(whole, unit->scale, value) ||
 	    __builtin_add_overflow(*value, fraction, value))
 		return NULL;

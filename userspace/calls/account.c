@@ -19,8 +19,8 @@ static inline void announce(struct calls *calls, struct open_call *open)
 {
 	struct call *call = &open->call;
 
-	if (calls->foresight) {
-		foresight_tell(calls->foresight, open);
+	if (calls->foresee) {
+		calls->foresee(calls->foresight, open);
 		open->too_short = call_is_too_short(call, calls->options) ||
 				  (call->parent && open_call_of(call->parent)->too_short);
 	}
@@ -111,7 +111,7 @@ static inline void measure(const struct calls *calls, const struct task *task,
 	open->call.time = (struct split){ { running, sleeping, runnable, interrupt } };
 }
 
-/* Gives a call's time to those around it, and turns its sums into what is left of it. */
+/* Adds a call's time to the sums of those around it, and subtracts its own sums from that time. */
 static inline void hand_on(struct open_call *open)
 {
 	struct call *call = &open->call;
@@ -160,7 +160,7 @@ void account_pop(struct calls *calls, struct task *task, enum call_ending ending
 {
 	struct open_call *open = task->top;
 	struct call *call = &open->call;
-	bool heard = open->shown && !open->too_short && calls->phase == IN_RANGE;
+	bool reported = open->shown && !open->too_short && calls->phase == IN_RANGE;
 
 	if (ending == CALL_COMPLETE && (open->turned_off || call->reopened))
 		ending = open->turned_off ? CALL_NO_EXIT : CALL_OUT_OF_RANGE;
@@ -178,7 +178,7 @@ void account_pop(struct calls *calls, struct task *task, enum call_ending ending
 		call->self = call->duration - split_sum(&open->inner);
 		if (open->below)
 			split_add(&open->below->inner, &call->time);
-		if (heard)
+		if (reported)
 			hand_on(open);
 	} else {
 		pass_through(open);
@@ -188,7 +188,7 @@ void account_pop(struct calls *calls, struct task *task, enum call_ending ending
 	task_note_finished(task, call, call->end);
 	if (ending != CALL_COMPLETE)
 		task->finished[open->call.id % NR_FINISHED].function = NULL;
-	if (heard && calls->ops->end)
+	if (reported && calls->ops->end)
 		calls->ops->end(calls->context, call);
 	make_spare(open);
 	account_release(calls, task, open);

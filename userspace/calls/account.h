@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A call's numbers. What usual.c does for every call is inline.
+ * A call's numbers. What fast.c does for every call is inline.
  *
- * Most calls are "plain": their task stays in one state from their start to their end, so
- * all their times lie in one part of each struct split. A call is plain until
- * account_settle(). A spare call has zeros in all that a plain one does not write.
+ * Most calls are "steady": their task stays in one state from their start to their end, so
+ * all their times lie in one part of each struct split. A call is steady until
+ * account_settle(). A spare call has zeros in all that a steady one does not write.
  */
 #ifndef XTRACE_CALLS_ACCOUNT_H
 #define XTRACE_CALLS_ACCOUNT_H
@@ -22,7 +22,7 @@ void account_pop(struct calls *calls, struct task *task, enum call_ending ending
 void account_settle(struct task *task);
 /* At the start of --time, announces the calls that are open. */
 void account_reopen(struct calls *calls, struct task *task);
-/* The innermost call that the consumer has heard of. */
+/* The innermost call that the consumer has been told of. */
 struct call *account_innermost(const struct task *task);
 
 static inline struct call *innermost_shown(const struct task *task)
@@ -84,8 +84,8 @@ static inline void account_release(struct calls *calls, struct task *task, struc
 	calls->spare = open;
 }
 
-/* account_pop() for a plain call that is complete, where nothing is foreseen. */
-static inline void account_pop_plain(struct calls *calls, struct task *task, uint64_t now)
+/* account_pop() for a steady call that is complete, where nothing is foreseen. */
+static inline void account_pop_steady(struct calls *calls, struct task *task, uint64_t now)
 {
 	struct open_call *open = task->top, *below = open->below;
 	struct call *call = &open->call;

@@ -105,7 +105,7 @@ struct call {
 };
 
 /* Whether it runs on another stack than its parent, as all does that an interrupt calls. */
-bool call_changes_stack(const struct call *call);
+bool call_changes_stack(const struct call *call, const struct recording *recording);
 
 /* A stretch in which a thread did not run its own code. Nested interrupts count as one. */
 struct pause {

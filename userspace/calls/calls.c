@@ -1,302 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <xtrace/netlink.h>
+/* Puts a pass together with the foresight that its consumer needs. */
+#include "calls/calls.h"
 
-#include "base/parse.h"
-#include "calls/account.h"
-
-#define EVENTS_PER_STEP 4096
-
-static const struct function_state *meet_function(struct calls *calls, uint32_t id)
-{
-	const struct calls_options *options = calls->options;
-	struct function_state *state;
-
-	if (id >= XTRACE_MAX_FUNCTIONS)
-		return NULL;
-	calls->functions = id_table_reach(calls->functions, &calls->nr_ids, id, sizeof(*state));
-	state = &calls->functions[id];
-	if (state->function)
-		return state;
-
-	state->function = recording_function(calls->recording, id);
-	if (!state->function) {
-		struct recorded_function *unknown;
-		char name[32];
-
-		/* Its name was in a part of the file that is damaged. */
-		snprintf(name, sizeof(name), "function#%u", id);
-		unknown = recording_add_function(
-			calls->recording,
-			&(struct recorded_function){ .id = id, .name = name, .module = "unknown" });
-		unknown->label = unknown->distinct_name = unknown->name;
-		state->function = unknown;
-	}
-	state->shown = !options->shows || options->shows(options->shows_context, state->function);
-	return state;
-}
-
-static void report_mark(struct calls *calls, const struct event *event, struct task *task,
-			struct mark mark)
-{
-	if (!calls->ops->mark || calls->phase != IN_RANGE || event->early || (task && !task->shown))
-		return;
-	mark.time = calls->now;
-	mark.cpu = event->lane->chunk->cpu;
-	mark.thread = task ? &task->thread : NULL;
-	mark.call = task ? account_innermost(task) : NULL;
-	calls->ops->mark(calls->context, &mark);
-}
-
-static void take_chunk(struct calls *calls, const struct event *event)
-{
-	const struct stream_lane *lane = event->lane;
-
-	tasks_begin_chunk(calls, event->lane);
-	if (lane->continuity == CHUNK_AFTER_GAP || lane->newly_lost)
-		report_mark(calls, event, NULL,
-			    (struct mark){ .kind = MARK_LOSS, .lost = lane->newly_lost });
-}
-
-static void take_logged_event(struct calls *calls, const struct event *event)
-{
-	const struct xtrace_record *record = event->record;
-	const struct mark mark = {
-		.kind = MARK_EVENT,
-		.detail = record_detail(record) & XTRACE_STRING_CUT,
-		.data = record + 1,
-		.size = MIN(record->value, record_slots(record) * XTRACE_SLOT_SIZE),
-	};
-
-	report_mark(calls, event, event->lane->data, mark);
-}
-
-static void take_off(struct calls *calls, const struct event *event)
-{
-	uint32_t id = event->record->value;
-	struct mark mark = { .kind = MARK_OFF, .detail = record_detail(event->record) };
-
-	if (id < calls->nr_ids && calls->functions[id].nr_open)
-		for (struct task *task = calls->tasks; task; task = task->hh.next)
-			stack_turn_off(calls, task, id);
-	/* The file does not name a function that was never called. */
-	mark.function = recording_function(calls->recording, id);
-	if (mark.function && meet_function(calls, id)->shown)
-		report_mark(calls, event, NULL, mark);
-}
-
-static void take_trigger(struct calls *calls, const struct event *event)
-{
-	const struct function_state *state = meet_function(calls, event->record->value);
-	struct task *task = event->lane->data;
-	static const struct finished_call none;
-	const struct finished_call *call =
-		task->finished ? &task->finished[event->record->value % NR_FINISHED] : &none;
-
-	if (state)
-		report_mark(calls, event, task,
-			    (struct mark){
-				    .kind = MARK_TRIGGER,
-				    .function = state->function,
-				    .detail = record_detail(event->record),
-				    .has_call = call->function == state->function,
-				    .call_serial = call->serial,
-				    .call_start = call->start,
-				    .call_duration = call->duration,
-			    });
-}
-
-static inline void take_call(struct calls *calls, const struct event *event)
-{
-	uint32_t id = event->record->tag & XTRACE_ID_MASK;
-	struct task *task = event->lane->data;
-
-	if (!task || event->early)
-		return;
-	task->seen = calls->now;
-	if ((id >= calls->nr_ids || !calls->functions[id].function) && !meet_function(calls, id))
-		return;
-	if (record_kind(event->record) == XTRACE_KIND_ENTRY)
-		stack_enter(calls, task, event);
-	else
-		stack_leave(calls, task, event);
-}
-
-static void owe(struct calls *calls, const struct task *task, uint64_t ns)
-{
-	calls->extra_cost_ps += ns * PSEC_PER_NSEC;
-	if (task->top && calls->options->compensate)
-		task->top->owed_ps += ns * PSEC_PER_NSEC;
-}
-
-/* Each part is owed by the call that is innermost on that side of the next record. */
-static void take_cost(struct calls *calls, const struct event *event)
-{
-	const struct stream_lane *lane = event->lane;
-	const struct task *task = lane->data;
-	struct event next;
-
-	if (event->early || lane->next == lane->end ||
-	    record_kind(lane->next) > XTRACE_KIND_ABANDON)
-		return;
-	owe(calls, task, event->record->value & XTRACE_COST_MAX);
-	stream_take(&calls->stream, &next);
-	calls->now = next.time;
-	if (next.record)
-		take_call(calls, &next);
-	owe(calls, task, event->record->value >> XTRACE_COST_SHIFT);
-}
-
-static __attribute__((noinline)) void take_other(struct calls *calls, struct event event)
-{
-	struct task *task = event.lane->data;
-
-	if (!event.record) {
-		take_chunk(calls, &event);
-		return;
-	}
-	if (task && record_kind(event.record) != XTRACE_KIND_TASK)
-		task->seen = calls->now;
-	if (record_kind(event.record) == XTRACE_KIND_COST && task)
-		take_cost(calls, &event);
-	else if (record_kind(event.record) == XTRACE_KIND_JUMPED && task)
-		stack_jump(task, event.record->value);
-	else if (record_kind(event.record) == XTRACE_KIND_EVENT && task)
-		take_logged_event(calls, &event);
-	else if (record_kind(event.record) == XTRACE_KIND_OFF)
-		take_off(calls, &event);
-	else if (record_kind(event.record) == XTRACE_KIND_TRIGGER && task)
-		take_trigger(calls, &event);
-	else
-		tasks_take(calls, &event);
-}
-
-/* Returns false once the stream has no more to give. */
-static bool take_events(struct calls *calls)
-{
-	struct event event;
-
-	for (size_t count = 0, usual; count < EVENTS_PER_STEP; count += usual ?: 1) {
-		if (!stream_ready(&calls->stream))
-			return false;
-		usual = calls->takes_usual ? usual_take(calls) : 0;
-		if (usual)
-			continue;
-		stream_take(&calls->stream, &event);
-		calls->now = event.time;
-		if (event.record && record_kind(event.record) <= XTRACE_KIND_ABANDON)
-			take_call(calls, &event);
-		else
-			take_other(calls, event);
-	}
-	return true;
-}
-
-/* The first reading of the clock that is @time or more after the start. */
-static uint64_t clock_at(const struct recording *recording, uint64_t time)
-{
-	unsigned __int128 clock = (unsigned __int128)time * recording->info.clock_hz;
-
-	clock = recording->info.start_time + (clock + NSEC_PER_SEC - 1) / NSEC_PER_SEC;
-	return MIN(clock, UINT64_MAX);
-}
-
-static void begin_range(struct calls *calls)
-{
-	const struct calls_options *options = calls->options;
-	const struct recording *recording = calls->recording;
-	uint64_t horizon = UINT64_MAX;
-
-	if (options->from && options->from > recording_time(recording, recording->stop_time))
-		tasks_end_all(calls, CALL_UNFINISHED);
-	calls->phase = IN_RANGE;
-	calls->takes_usual = !calls->foresight;
-	calls->now = MAX(calls->now, options->from);
-	for (struct task *task = calls->tasks; task; task = task->hh.next)
-		account_reopen(calls, task);
-	if (options->to && options->to < UINT64_MAX)
-		horizon = clock_at(recording, options->to + 1);
-	stream_allow(&calls->stream, horizon);
-}
-
-static void end_range(struct calls *calls)
-{
-	uint64_t stop = recording_time(calls->recording, calls->recording->stop_time);
-	uint64_t to = calls->options->to;
-	bool cut = to && (to < stop || calls->stream.nr_waiting);
-
-	calls->now = MAX(calls->now, cut ? to : stop);
-	tasks_end_all(calls, cut ? CALL_OUT_OF_RANGE : CALL_UNFINISHED);
-	calls->phase = AFTER_RANGE;
-}
-
-bool calls_step(struct calls *calls)
-{
-	if (calls->phase == AFTER_RANGE)
-		return false;
-	if (take_events(calls))
-		return true;
-	if (calls->phase == BEFORE_RANGE)
-		begin_range(calls);
-	else
-		end_range(calls);
-	return true;
-}
+#include "calls/foresight.h"
+#include "calls/pass.h"
 
 struct calls *calls_open(struct source *source, const struct calls_options *options,
 			 const struct calls_ops *ops, void *context)
 {
-	struct calls *calls = xcalloc(1, sizeof(*calls));
+	struct calls *calls = pass_open(source, options, ops, context);
 
-	calls->recording = source->recording;
-	calls->options = options;
-	calls->ops = ops;
-	calls->context = context;
-	calls->deepest = options->depth - 1U;
-	calls->runs_ahead = ops->any_order && source->lanes_are_independent;
-	/* The BPF engine's own frames are exact, and it can skip an entry of a recursion. */
-	calls->slack = strcmp(source->recording->info.engine ?: "", "bpf") ? XTRACE_FRAME_SLACK : 0;
-	if (options->compensate) {
-		const struct recording_info *info = &source->recording->info;
-
-		calls->inner_cost_ps = MIN(info->inner_cost_ps, info->call_cost_ps);
-		calls->outer_cost_ps = info->call_cost_ps - calls->inner_cost_ps;
-	}
-	calls->result = xmalloc(capture_size(XTRACE_CHUNK_SIZE / XTRACE_SLOT_SIZE));
-	if (ops->foresee || options->min_time)
+	if (ops->foresee || options->min_time) {
 		calls->foresight = foresight_open(source, options);
-	stream_open(&calls->stream, source);
-	if (options->from)
-		stream_allow(&calls->stream, clock_at(calls->recording, options->from));
-	else
-		begin_range(calls);
+		calls->foresee = foresight_tell;
+	}
+	pass_start(calls);
 	return calls;
 }
 
 void calls_advance(struct calls *calls, uint64_t clock)
 {
-	stream_allow(&calls->stream, clock);
-	while (take_events(calls))
-		;
+	pass_advance(calls, clock);
 }
 
 void calls_close(struct calls *calls)
 {
-	if (calls->phase != AFTER_RANGE)
-		end_range(calls);
+	pass_finish(calls);
 	if (calls->foresight)
 		foresight_close(calls->foresight);
-	calls->stream.source->mean_cost_ps = calls->recording->info.call_cost_ps +
-					     calls->extra_cost_ps / MAX(calls->serial, 1);
-	while (calls->spare) {
-		struct open_call *open = calls->spare;
-
-		calls->spare = open->below;
-		free(open);
-	}
-	stream_close(&calls->stream);
-	free(calls->functions);
-	free(calls->result);
-	free(calls);
+	pass_free(calls);
 }
 
 void calls_read(struct source *source, const struct calls_options *options,
@@ -304,7 +36,7 @@ void calls_read(struct source *source, const struct calls_options *options,
 {
 	struct calls *calls = calls_open(source, options, ops, context);
 
-	while (calls_step(calls))
+	while (pass_step(calls))
 		;
 	calls_close(calls);
 }

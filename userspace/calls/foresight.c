@@ -2,12 +2,13 @@
 /*
  * Tells how a call will end as it begins, without holding the recording in memory.
  *
- * A scout pairs the same source some way ahead, and queues each call's outcome. The few
- * calls that outlast the scout's lead are gathered by one more pass, when the first of
- * them turns up.
+ * A second pass, the lookahead, runs LEAD calls ahead, and queues each call's outcome. The few
+ * calls that last longer than that are gathered by a third pass, when the first of them begins.
  */
+#include "calls/foresight.h"
+
 #include "base/memory.h"
-#include "calls/pairing.h"
+#include "calls/pass.h"
 
 #define LEAD (1U << 17) /* calls */
 
@@ -28,7 +29,7 @@ struct special {
 };
 
 /* A pass over the source, which either fills the queue or gathers the long calls. */
-struct scout {
+struct lookahead {
 	struct foresight *foresight;
 	uint64_t begun;
 	bool gathering;
@@ -37,11 +38,11 @@ struct scout {
 struct foresight {
 	struct source *source;
 	const struct calls_options *options;
-	struct calls_options scout_options;
-	struct scout scout;
-	struct calls *scouting;
+	struct calls_options lookahead_options;
+	struct lookahead lookahead;
+	struct calls *ahead;
 
-	struct outcome *queue; /* a ring, of the calls from @told up to scout.begun */
+	struct outcome *queue; /* a ring, of the calls from @told up to lookahead.begun */
 	size_t capacity;
 	uint64_t told;
 	struct special *specials;
@@ -84,31 +85,31 @@ static struct special *make_special(struct foresight *foresight, uint64_t serial
 	return special;
 }
 
-static void scout_begin(void *context, struct call *call)
+static void lookahead_begin(void *context, struct call *call)
 {
-	struct scout *scout = context;
-	struct foresight *foresight = scout->foresight;
+	struct lookahead *lookahead = context;
+	struct foresight *foresight = lookahead->foresight;
 
-	if (!scout->gathering && scout->begun - foresight->told == foresight->capacity)
+	if (!lookahead->gathering && lookahead->begun - foresight->told == foresight->capacity)
 		grow_queue(foresight);
-	open_call_of(call)->number = scout->begun++;
+	open_call_of(call)->number = lookahead->begun++;
 	call->has_children = false;
 }
 
-static void scout_end(void *context, struct call *call)
+static void lookahead_end(void *context, struct call *call)
 {
-	const struct scout *scout = context;
-	struct foresight *foresight = scout->foresight;
+	const struct lookahead *lookahead = context;
+	struct foresight *foresight = lookahead->foresight;
 	uint64_t number = open_call_of(call)->number;
 	const struct capture *result = call->result;
 	struct outcome *outcome;
 
 	if (call->parent && (call->has_children || !call_is_too_short(call, foresight->options)))
 		call->parent->has_children = true;
-	if (scout->gathering ? scout->begun - number <= LEAD : number < foresight->told)
+	if (lookahead->gathering ? lookahead->begun - number <= LEAD : number < foresight->told)
 		return;
-	outcome = scout->gathering ? &make_special(foresight, call->serial)->outcome :
-				     queued(foresight, number);
+	outcome = lookahead->gathering ? &make_special(foresight, call->serial)->outcome :
+					 queued(foresight, number);
 	*outcome = (struct outcome){
 		.ending = call->ending,
 		.has_children = call->has_children,
@@ -119,30 +120,57 @@ static void scout_end(void *context, struct call *call)
 	};
 }
 
-static void scout_pause(void *context, const struct pause *pause)
+static void lookahead_pause(void *context, const struct pause *pause)
 {
-	const struct scout *scout = context;
+	const struct lookahead *lookahead = context;
 
-	if (pause->call && pause->end - pause->start >= scout->foresight->options->min_time)
+	if (pause->call && pause->end - pause->start >= lookahead->foresight->options->min_time)
 		pause->call->has_children = true;
 }
 
-static void scout_mark(void *context, const struct mark *mark)
+static void lookahead_mark(void *context, const struct mark *mark)
 {
-	const struct scout *scout = context;
+	const struct lookahead *lookahead = context;
 
 	if (mark->call)
 		mark->call->has_children = true;
 	if (mark->kind == MARK_TRIGGER && mark->has_call)
-		make_special(scout->foresight, mark->call_serial)->triggered = true;
+		make_special(lookahead->foresight, mark->call_serial)->triggered = true;
 }
 
-static const struct calls_ops scout_ops = {
-	.begin = scout_begin,
-	.end = scout_end,
-	.pause = scout_pause,
-	.mark = scout_mark,
+static const struct calls_ops lookahead_ops = {
+	.begin = lookahead_begin,
+	.end = lookahead_end,
+	.pause = lookahead_pause,
+	.mark = lookahead_mark,
 };
+
+static struct calls *open_pass(struct lookahead *lookahead)
+{
+	struct calls *pass = pass_open(lookahead->foresight->source,
+				       &lookahead->foresight->lookahead_options, &lookahead_ops,
+				       lookahead);
+
+	pass_start(pass);
+	return pass;
+}
+
+static void close_pass(struct calls *pass)
+{
+	pass_finish(pass);
+	pass_free(pass);
+}
+
+static void gather_long_calls(struct foresight *foresight)
+{
+	struct lookahead lookahead = { .foresight = foresight, .gathering = true };
+	struct calls *pass = open_pass(&lookahead);
+
+	while (pass_step(pass))
+		;
+	close_pass(pass);
+	foresight->gathered = true;
+}
 
 struct foresight *foresight_open(struct source *source, const struct calls_options *options)
 {
@@ -150,11 +178,10 @@ struct foresight *foresight_open(struct source *source, const struct calls_optio
 
 	foresight->source = source;
 	foresight->options = options;
-	foresight->scout_options = *options;
-	foresight->scout_options.min_time = 0;
-	foresight->scout.foresight = foresight;
-	foresight->scouting = calls_open(source, &foresight->scout_options, &scout_ops,
-					 &foresight->scout);
+	foresight->lookahead_options = *options;
+	foresight->lookahead_options.min_time = 0;
+	foresight->lookahead.foresight = foresight;
+	foresight->ahead = open_pass(&foresight->lookahead);
 	return foresight;
 }
 
@@ -172,16 +199,13 @@ void foresight_tell(struct foresight *foresight, struct open_call *open)
 	struct outcome outcome = {};
 	struct special *special;
 
-	while (foresight->scout.begun - foresight->told <= LEAD && calls_step(foresight->scouting))
+	while (foresight->lookahead.begun - foresight->told <= LEAD && pass_step(foresight->ahead))
 		;
-	/* The scout falls short only if the file changes while it is being read. */
-	if (foresight->told < foresight->scout.begun)
+	/* The lookahead falls short only if the file changes while it is being read. */
+	if (foresight->told < foresight->lookahead.begun)
 		outcome = take(queued(foresight, foresight->told++));
-	if (outcome.ending == CALL_OPEN && !foresight->gathered) {
-		calls_read(foresight->source, &foresight->scout_options, &scout_ops,
-			   &(struct scout){ .foresight = foresight, .gathering = true });
-		foresight->gathered = true;
-	}
+	if (outcome.ending == CALL_OPEN && !foresight->gathered)
+		gather_long_calls(foresight);
 	special = find_special(foresight, call->serial);
 	if (outcome.ending == CALL_OPEN && special)
 		outcome = take(&special->outcome);
@@ -200,7 +224,7 @@ void foresight_close(struct foresight *foresight)
 {
 	struct special *special = foresight->specials, *next;
 
-	calls_close(foresight->scouting);
+	close_pass(foresight->ahead);
 	for (size_t i = 0; i < foresight->capacity; i++)
 		free(foresight->queue[i].result);
 	HASH_CLEAR(hh, foresight->specials);

@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The inside of struct calls, which is shared by
+ * The state of one pass. Each of its files calls only those below it:
  *
- *   calls.c      reads the stream, and keeps to --time
- *   tasks.c      who runs where, and why not
- *   stack.c      which record begins or ends which call
- *   usual.c      the same, quickly, for nearly all records
- *   account.c    what a call's numbers are, and whether the consumer hears of it
- *   foresight.c  how a call will end
+ *   pass.c      reads the stream, and keeps to --time
+ *   fast.c      does what stack.c would, for the records that fit a task's stack at once
+ *   tasks.c     who runs where, and why not
+ *   stack.c     which record begins or ends which call
+ *   account.c   a call's numbers, and whether the consumer is told of it
  */
 #ifndef XTRACE_CALLS_PAIRING_H
 #define XTRACE_CALLS_PAIRING_H
@@ -16,6 +15,8 @@
 #include "base/memory.h"
 #include "calls/calls.h"
 #include "decode/stream.h"
+
+struct foresight;
 
 enum jump {
 	JUMP_NONE,
@@ -32,9 +33,9 @@ struct open_call {
 	uint32_t frame;
 	enum jump jump;
 	bool shown;
-	bool too_short; /* for --min-time: it counts as a level, but nobody hears of it */
+	bool too_short; /* for --min-time: it counts as a level, but the consumer is not told of it */
 	bool turned_off;
-	bool settled;	     /* no longer plain: see account.h */
+	bool settled;	     /* no longer steady: see account.h */
 	struct split paused; /* its task's, at its start; valid once it is settled */
 	struct split inner;  /* the time of the complete calls inside it */
 
@@ -47,12 +48,6 @@ struct open_call {
 static inline struct open_call *open_call_of(struct call *call)
 {
 	return (struct open_call *)call;
-}
-
-/* Such a frame is on the innermost call's stack, so it is no open call's. */
-static inline bool frame_is_just_below(uint32_t frame, uint32_t innermost)
-{
-	return innermost - frame - 1 < 8192;
 }
 
 struct finished_call {
@@ -73,8 +68,8 @@ struct task {
 	unsigned int depth;
 	uint64_t seen; /* when it last logged anything */
 
-	struct stream_lane *lane; /* NULL unless it is running */
-	bool left;		  /* its run ended with a LEAVE, at @seen */
+	struct stream_strand *strand; /* NULL unless it is running */
+	bool left;		      /* its run ended with a LEAVE, at @seen */
 	unsigned int left_how;
 	struct split paused;	/* all along; the running part stays 0 */
 	struct pause wake;	/* the last one; it came at wake.end */
@@ -115,15 +110,18 @@ struct calls {
 	const struct calls_options *options;
 	const struct calls_ops *ops;
 	void *context;
+	/* Fills in how a call will end, as it begins; or NULL. */
+	void (*foresee)(struct foresight *foresight, struct open_call *open);
 	struct foresight *foresight;
 
-	uint32_t slack;	  /* how much lower an exit's frame may be */
-	uint32_t deepest; /* the greatest depth that is shown */
-	bool takes_usual;
+	uint32_t slack;	     /* how much lower an exit's frame may be */
+	uint32_t deepest;    /* the greatest depth that is shown */
+	uint32_t stack_size; /* the least that a task has */
+	bool takes_fast_path;
 	/* What each call costs inside itself and in its caller; 0 unless that is taken out. */
 	uint64_t inner_cost_ps, outer_cost_ps;
 	uint64_t extra_cost_ps; /* of all COST records so far */
-	bool runs_ahead;	/* usual records need not wait for other lanes */
+	bool runs_ahead;	/* the fast path need not wait for other strands */
 	enum phase phase;
 	uint64_t now;
 	uint64_t serial;
@@ -134,40 +132,17 @@ struct calls {
 	struct capture *result; /* room for that of the calls that are ending */
 };
 
-/* calls.c */
-/* Goes through a few more records of a whole pass. Returns false once it is over. */
-bool calls_step(struct calls *calls);
-
-/* tasks.c */
-void tasks_begin_chunk(struct calls *calls, struct stream_lane *lane);
-void tasks_take(struct calls *calls, const struct event *event);
-void tasks_end_all(struct calls *calls, enum call_ending ending);
-
-/* stack.c */
-void stack_enter(struct calls *calls, struct task *task, const struct event *event);
-void stack_leave(struct calls *calls, struct task *task, const struct event *event);
-/* The innermost call with @frame goes on in the next that is entered. */
-void stack_jump(struct task *task, uint32_t frame);
-void stack_turn_off(struct calls *calls, struct task *task, uint32_t id);
-/* Ends what ends with the call that has just returned. */
-void stack_after_return(struct calls *calls, struct task *task, bool tail_called);
-/* Gives up all of @task's calls. */
-void stack_forget(struct calls *calls, struct task *task, enum call_ending ending);
-
-/* usual.c */
-/* Takes the usual records that come next in the current lane, and says how many. */
-size_t usual_take(struct calls *calls);
-
-/* foresight.c */
-struct foresight *foresight_open(struct source *source, const struct calls_options *options);
-/* Must be asked of each shown call, in the order in which they are announced. */
-void foresight_tell(struct foresight *foresight, struct open_call *open);
-void foresight_close(struct foresight *foresight);
-
 static inline bool call_is_too_short(const struct call *call, const struct calls_options *options)
 {
 	return (call->ending == CALL_COMPLETE ? call->duration : call->end - call->start) <
 	       options->min_time;
+}
+
+/* Such a frame is on the innermost call's stack, so it is no open call's. */
+static inline bool frame_is_just_below(const struct calls *calls, uint32_t frame,
+				       uint32_t innermost)
+{
+	return innermost - frame - 1 < calls->stack_size / 2;
 }
 
 #endif

@@ -3,30 +3,31 @@
  * Pairs by frame, as xtrace/record.h defines it. Where a record does not fit the open
  * calls, those that it shows to have ended unseen are incomplete.
  */
+#include "calls/stack.h"
+
 #include <string.h>
 #include <xtrace/netlink.h>
 
 #include "calls/account.h"
 
-#define KERNEL_STACK_SIZE 16384
-
-/* The slots of the ARGS or RESULT record that comes next in the lane, with its strings. */
-static inline unsigned int capture_slots(const struct stream_lane *lane, unsigned int kind)
+/* The slots of the ARGS or RESULT record that comes next in the strand, with its strings. */
+static inline unsigned int capture_slots(const struct stream_strand *strand, unsigned int kind)
 {
-	const struct xtrace_record *record = lane->next;
+	const struct xtrace_record *record = strand->next;
 
-	while (record < lane->end && record_kind(record) == kind) {
-		record += 1 + record_slots(record);
+	while (record < strand->end && record_kind(record) == kind) {
+		record += 1 + payload_slots(record);
 		kind = XTRACE_KIND_STRING;
 	}
-	return record - lane->next;
+	return record - strand->next;
 }
 
-static struct capture *copy_capture(struct capture *capture, const struct stream_lane *lane,
-				    unsigned int nr_slots)
+static struct capture *copy_capture(const struct calls *calls, struct capture *capture,
+				    const struct stream_strand *strand, unsigned int nr_slots)
 {
 	capture->nr_slots = nr_slots;
-	memcpy(capture->records, lane->next, nr_slots * sizeof(*lane->next));
+	capture->word_size = calls->recording->info.arch.word_size;
+	memcpy(capture->records, strand->next, nr_slots * sizeof(*strand->next));
 	return capture;
 }
 
@@ -91,7 +92,7 @@ void stack_after_return(struct calls *calls, struct task *task, bool tail_called
 		if (task->top->settled)
 			account_pop(calls, task, CALL_COMPLETE, NULL);
 		else
-			account_pop_plain(calls, task, calls->now);
+			account_pop_steady(calls, task, calls->now);
 	}
 	drop_turned_off(calls, task);
 }
@@ -130,16 +131,17 @@ static bool make_way(struct calls *calls, struct task *task, uint32_t frame)
 void stack_enter(struct calls *calls, struct task *task, const struct event *event)
 {
 	const struct xtrace_record *record = event->record;
-	unsigned int nr_slots = capture_slots(event->lane, XTRACE_KIND_ARGS);
+	unsigned int nr_slots = capture_slots(event->strand, XTRACE_KIND_ARGS);
 	struct capture *arguments = NULL;
 	bool tail_called = false;
 
 	if (task->depth == CALLS_MAX_DEPTH)
 		stack_forget(calls, task, CALL_TOO_DEEP);
-	if (task->top && !frame_is_just_below(record->value, task->top->frame))
+	if (task->top && !frame_is_just_below(calls, record->value, task->top->frame))
 		tail_called = make_way(calls, task, record->value);
 	if (nr_slots)
-		arguments = copy_capture(xmalloc(capture_size(nr_slots)), event->lane, nr_slots);
+		arguments = copy_capture(calls, xmalloc(capture_size(nr_slots)), event->strand,
+					 nr_slots);
 	account_push(calls, task, record, arguments, tail_called);
 }
 
@@ -193,12 +195,12 @@ static bool really_jumps(const struct calls *calls, const struct open_call *open
 void stack_leave(struct calls *calls, struct task *task, const struct event *event)
 {
 	const struct xtrace_record *record = event->record;
-	unsigned int nr_slots = capture_slots(event->lane, XTRACE_KIND_RESULT);
+	unsigned int nr_slots = capture_slots(event->strand, XTRACE_KIND_RESULT);
 	unsigned int kind = record_kind(record);
 	const struct capture *result = NULL;
 
 	if (nr_slots)
-		result = copy_capture(calls->result, event->lane, nr_slots);
+		result = copy_capture(calls, calls->result, event->strand, nr_slots);
 
 	if (!reach(calls, task, record)) {
 		leave_unentered(calls, task, record, result);
@@ -215,9 +217,10 @@ void stack_leave(struct calls *calls, struct task *task, const struct event *eve
 	drop_turned_off(calls, task);
 }
 
-bool call_changes_stack(const struct call *call)
+bool call_changes_stack(const struct call *call, const struct recording *recording)
 {
 	const struct open_call *open = (const struct open_call *)call;
 
-	return call->parent && open_call_of(call->parent)->frame - open->frame > KERNEL_STACK_SIZE;
+	return call->parent &&
+	       open_call_of(call->parent)->frame - open->frame > recording_stack_size(recording);
 }

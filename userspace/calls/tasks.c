@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "calls/tasks.h"
+
 #include <string.h>
 #include <xtrace/device.h>
 
 #include "base/parse.h"
 #include "calls/account.h"
+#include "calls/stack.h"
 
 /*
  * A wake-up can be logged while its task is still on the way to sleep. One that is much
@@ -99,9 +102,9 @@ static void end_absence(struct calls *calls, struct task *task)
 
 static void detach(struct task *task)
 {
-	if (task->lane)
-		task->lane->data = NULL;
-	task->lane = NULL;
+	if (task->strand)
+		task->strand->data = NULL;
+	task->strand = NULL;
 }
 
 static void lose_track(struct calls *calls, struct task *task, enum call_ending ending)
@@ -124,18 +127,18 @@ static void end_task(struct calls *calls, struct task *task, enum call_ending en
 	free(task);
 }
 
-static void switch_to(struct calls *calls, struct stream_lane *lane,
+static void switch_to(struct calls *calls, struct stream_strand *strand,
 		      const struct xtrace_task *named)
 {
 	struct task *task = named->key ? find_task(calls, named->key) : NULL;
 
 	/* A chunk's header and its first record may both tell of one switch. */
-	if (task && task == lane->data && task->thread.run == named->run) {
+	if (task && task == strand->data && task->thread.run == named->run) {
 		name_task(calls, task, named);
 		return;
 	}
-	if (lane->data)
-		lose_track(calls, lane->data, CALL_LOST);
+	if (strand->data)
+		lose_track(calls, strand->data, CALL_LOST);
 	if (!named->key)
 		return;
 
@@ -152,30 +155,30 @@ static void switch_to(struct calls *calls, struct stream_lane *lane,
 		HASH_ADD(hh, calls->tasks, thread.key, sizeof(named->key), task);
 	}
 	name_task(calls, task, named);
-	task->thread.cpu = lane->chunk->cpu;
+	task->thread.cpu = strand->chunk->cpu;
 	task->thread.run = named->run;
 	task->left = task->wake.woken = false;
 	task->seen = task->interrupt.start = calls->now;
-	task->lane = lane;
-	lane->data = task;
+	task->strand = strand;
+	strand->data = task;
 }
 
-void tasks_begin_chunk(struct calls *calls, struct stream_lane *lane)
+void tasks_begin_chunk(struct calls *calls, struct stream_strand *strand)
 {
-	const struct xtrace_task *named = &lane->chunk->task;
-	struct task *task = lane->data;
+	const struct xtrace_task *named = &strand->chunk->task;
+	struct task *task = strand->data;
 
-	if (lane->continuity == CHUNK_FOLLOWS) {
+	if (strand->continuity == CHUNK_FOLLOWS) {
 		if (task)
-			task->thread.cpu = lane->chunk->cpu;
+			task->thread.cpu = strand->chunk->cpu;
 		return;
 	}
 	if (task)
 		lose_track(calls, task, CALL_LOST);
 	task = find_task(calls, named->key);
-	if (task && lane->continuity != CHUNK_FIRST)
+	if (task && strand->continuity != CHUNK_FIRST)
 		lose_track(calls, task, CALL_LOST);
-	switch_to(calls, lane, named);
+	switch_to(calls, strand, named);
 }
 
 static void leave(struct calls *calls, struct task *task, unsigned int how)
@@ -213,7 +216,7 @@ static void wake_again(struct calls *calls, const struct event *event)
 {
 	const struct xtrace_wakeup *wakeup = (const struct xtrace_wakeup *)(event->record + 1);
 
-	if (record_slots(event->record) >= sizeof(*wakeup) / XTRACE_SLOT_SIZE)
+	if (payload_slots(event->record) >= sizeof(*wakeup) / XTRACE_SLOT_SIZE)
 		wake(calls, event, &wakeup->waker,
 		     MIN(recording_time(calls->recording, wakeup->time), calls->now), wakeup->cpu);
 }
@@ -235,17 +238,17 @@ void tasks_take(struct calls *calls, const struct event *event)
 {
 	const struct xtrace_record *record = event->record;
 	const struct xtrace_task *named = (const struct xtrace_task *)(record + 1);
-	bool has_task = record_slots(record) >= sizeof(*named) / XTRACE_SLOT_SIZE;
-	struct task *task = event->lane->data;
+	bool has_task = payload_slots(record) >= sizeof(*named) / XTRACE_SLOT_SIZE;
+	struct task *task = event->strand->data;
 	unsigned int kind = record_kind(record);
 
 	if (kind == XTRACE_KIND_TASK && has_task) {
 		if (record_detail(record) & XTRACE_TASK_RENAMED && task)
 			name_task(calls, task, named);
 		else
-			switch_to(calls, event->lane, named);
+			switch_to(calls, event->strand, named);
 	} else if (kind == XTRACE_KIND_WAKE && has_task) {
-		wake(calls, event, named, calls->now, event->lane->chunk->cpu);
+		wake(calls, event, named, calls->now, event->strand->chunk->cpu);
 	} else if (kind == XTRACE_KIND_WOKEN) {
 		wake_again(calls, event);
 	} else if (kind == XTRACE_KIND_LEAVE && task) {

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/terminal.h"
 #include "base/text.h"
-#include "cmd/verb.h"
+#include "cmd/parser.h"
 #include "record/rehearsal.h"
 
 static struct table *tabulate(const struct diagnosis *diagnosis)
@@ -58,12 +58,11 @@ static void print_for_people(const struct diagnosis *diagnosis)
 
 static int run(int argc, char **argv)
 {
-	static const struct option known[] = { JSON_OPTION, CSV_OPTION, {} };
 	struct diagnosis diagnosis;
 	struct table *table;
 	char *kmod_refusal, *bpf_refusal;
 
-	next_option(argc, argv, known);
+	next_option(argc, argv);
 	expect_no_operands(argc, argv);
 	kmod_refusal = rehearse("kmod");
 	bpf_refusal = rehearse("bpf");
@@ -83,10 +82,14 @@ static int run(int argc, char **argv)
 	return diagnosis.ok ? STATUS_DONE : STATUS_FAILED;
 }
 
+static const struct option_row option_table[] = {
+	FORMAT_OPTIONS("for programs"),
+	{},
+};
+
 VERB(check, .group = VERB_PREPARE, .summary = "Say whether this machine can trace, and if not, why",
      .usage = "[--json | --csv]",
-     .help = "Lists each CPU feature and kernel facility: whether it is present, what needs it,\n"
-	     "and the remedy. Then it records one call with each engine. It works before the\n"
-	     "module is loaded. The exit status is 0 if 'record' works.\n\n"
-	     "      --json, --csv       for programs\n",
-     .run = run);
+     .description = "Lists each CPU feature and kernel facility: whether it is present, what "
+		    "needs it, and the remedy. Then it records one call with each engine. It "
+		    "works before the module is loaded. The exit status is 0 if 'record' works.",
+     .options = option_table, .run = run);

@@ -5,12 +5,11 @@
 
 static int run(int argc, char **argv)
 {
-	static const struct option options[] = { NARROWING_OPTIONS, JSON_OPTION, CSV_OPTION, {} };
 	struct reading old = SUMMING_READING, new;
 	struct diff diff;
 	int option, status;
 
-	while ((option = next_option(argc, argv, options)) != -1)
+	while ((option = next_option(argc, argv)) != -1)
 		reading_option(&old, option, optarg);
 	if (argc - optind != 2)
 		die_usage("name two recordings, the old one and then the new one");
@@ -29,9 +28,15 @@ static int run(int argc, char **argv)
 	return reading_close(&new) ?: status;
 }
 
+static const struct option_row option_table[] = {
+	INCLUDE(narrowing_options),
+	FORMAT_OPTIONS("print for scripts"),
+	{},
+};
+
 VERB(diff, .group = VERB_READ, .summary = "show what changed between two recordings",
      .usage = "[OPTIONS] OLD NEW",
-     .help = "Shows each function's change in self time, calls and percentiles, largest first,\n"
-	     "and marks what is within noise. The two may come from different kernels.\n"
-	     "\n" NARROWING_HELP "      --json, --csv     print for scripts\n",
-     .run = run);
+     .description = "Shows each function's change in self time, calls and percentiles, largest "
+		    "first, and marks what is within noise. The two may come from different "
+		    "kernels.",
+     .options = option_table, .operands = "FILE", .run = run);

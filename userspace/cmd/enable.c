@@ -27,16 +27,12 @@ static int sum_up(const char *change, int64_t changed, uint32_t enabled)
 
 static int run_enable(int argc, char **argv)
 {
-	static const struct option known[] = {
-		SELECTING_OPTIONS, WAIT_OPTION, { "share", no_argument, NULL, OPTION_VERB },
-		JSON_OPTION,	   CSV_OPTION,	{},
-	};
 	struct selection selection = {};
 	uint32_t before, after;
 	bool done;
 	int option;
 
-	while ((option = next_option(argc, argv, known)) != -1)
+	while ((option = next_option(argc, argv)) != -1)
 		selecting_option(&selection, option);
 	selecting_operands(&selection, argc, argv);
 	if (!selection.nr_patterns)
@@ -50,15 +46,12 @@ static int run_enable(int argc, char **argv)
 
 static int run_disable(int argc, char **argv)
 {
-	static const struct option known[] = {
-		SELECTING_OPTIONS, { "all", no_argument, NULL, 'a' }, JSON_OPTION, CSV_OPTION, {},
-	};
 	struct selection selection = {};
 	uint32_t before, after;
 	bool all = false, done;
 	int option;
 
-	while ((option = next_option(argc, argv, known)) != -1)
+	while ((option = next_option(argc, argv)) != -1)
 		all |= !selecting_option(&selection, option);
 	selecting_operands(&selection, argc, argv);
 	if (!all && !selection.nr_patterns)
@@ -72,17 +65,35 @@ static int run_disable(int argc, char **argv)
 	return done ? sum_up("Disabled", (int64_t)before - after, after) : STATUS_FAILED;
 }
 
+static const struct option_row enable_options[] = {
+	INCLUDE(selecting_options),
+	INCLUDE_HIDDEN(functions_option),
+	INCLUDE(wait_option),
+	{ "share", OPTION_VERB, NULL,
+	  "let other tracers attach to the same functions (the default)" },
+	FORMAT_OPTIONS("print how many changed, and how many are enabled"),
+	INCLUDE(selection_terms),
+	{},
+};
+
 VERB(enable, .group = VERB_PREPARE, .summary = "Patch functions, for the recordings that follow",
      .usage = "[OPTIONS] SELECTION",
-     .help = "Patches these functions. They stay enabled after the command ends, and 'record',\n"
-	     "'start' and 'top' take them unless given -f. It needs the module.\n\n" SELECTING_HELP WAIT_HELP
-	     "      --share             let other tracers attach to the same functions (the default)\n"
-	     "      --json, --csv       print how many changed, and how many are enabled\n\n" SELECTION_HELP,
-     .run = run_enable);
+     .description = "Patches these functions. They stay enabled after the command ends, and "
+		    "'record', 'start' and 'top' take them unless given -f. It needs the "
+		    "module.",
+     .options = enable_options, .operands = "SELECTION", .run = run_enable);
+
+static const struct option_row disable_options[] = {
+	{ "all", 'a', NULL, "all of them, and wait for no module" },
+	INCLUDE(selecting_options),
+	INCLUDE_HIDDEN(functions_option),
+	FORMAT_OPTIONS("print how many changed, and how many are enabled"),
+	INCLUDE(selection_terms),
+	{},
+};
 
 VERB(disable, .group = VERB_PREPARE, .summary = "Restore enabled functions",
      .usage = "[OPTIONS] SELECTION | --all",
-     .help = "Restores these functions, but for a recording that has selected them itself.\n\n"
-	     "  -a, --all               all of them, and wait for no module\n" SELECTING_HELP
-	     "      --json, --csv       print how many changed, and how many are enabled\n\n" SELECTION_HELP,
-     .run = run_disable);
+     .description = "Restores these functions, but for a recording that has selected them "
+		    "itself.",
+     .options = disable_options, .operands = "SELECTION", .run = run_disable);

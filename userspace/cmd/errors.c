@@ -7,11 +7,10 @@
 
 static int run(int argc, char **argv)
 {
-	static const struct option options[] = { READING_OPTIONS, JSON_OPTION, CSV_OPTION, {} };
 	struct reading reading = {};
 	int option;
 
-	while ((option = next_option(argc, argv, options)) != -1)
+	while ((option = next_option(argc, argv)) != -1)
 		reading_option(&reading, option, optarg);
 	expect_no_operands(argc, argv);
 
@@ -24,9 +23,14 @@ static int run(int argc, char **argv)
 	return reading_close(&reading);
 }
 
+static const struct option_row option_table[] = {
+	INCLUDE(reading_options),
+	FORMAT_OPTIONS("print for scripts"),
+	{},
+};
+
 VERB(errors, .group = VERB_READ, .summary = "find where each returned errno began",
      .usage = "[OPTIONS]",
-     .help = "For each errno that an outermost call returned, shows the innermost function\n"
-	     "that it came from, and its way out. The recording needs --args.\n"
-	     "\n" READING_HELP "      --json, --csv     print for scripts\n",
-     .run = run);
+     .description = "For each errno that an outermost call returned, shows the innermost "
+		    "function that it came from, and its way out. The recording needs --args.",
+     .options = option_table, .run = run);

@@ -46,20 +46,13 @@ static void answer(struct explanation *explanation)
 
 static int run(int argc, char **argv)
 {
-	static const struct option options[] = {
-		{ "slowest", required_argument, NULL, OPTION_SLOWEST },
-		READING_OPTIONS,
-		JSON_OPTION,
-		CSV_OPTION,
-		{},
-	};
 	struct explain_question question = {};
 	struct explanation explanation;
 	struct reading reading = SUMMING_READING;
 	bool *functions, found;
 	int option, status;
 
-	while ((option = next_option(argc, argv, options)) != -1)
+	while ((option = next_option(argc, argv)) != -1)
 		if (!reading_option(&reading, option, optarg))
 			parse_slowest(&question, optarg);
 	if (optind < argc)
@@ -88,12 +81,17 @@ static int run(int argc, char **argv)
 	return status || found ? status : STATUS_FAILED;
 }
 
+static const struct option_row option_table[] = {
+	{ "slowest", OPTION_SLOWEST, "N|N%",
+	  "how many calls count as slow (default: those that met a trigger on their duration, or else 1%)" },
+	INCLUDE(reading_options),
+	FORMAT_OPTIONS("print for scripts"),
+	{},
+};
+
 VERB(explain, .group = VERB_READ, .summary = "say why a function's slowest calls were slow",
      .usage = "[OPTIONS] [NAME]",
-     .help = "Compares the slowest calls of NAME with its typical ones, and ranks the call\n"
-	     "paths that make the difference. NAME defaults to the function of the trigger.\n"
-	     "\n"
-	     "      --slowest N|N%    how many calls count as slow (default: those that met\n"
-	     "                        a trigger on their duration, or else 1%)\n" READING_HELP
-	     "      --json, --csv     print for scripts\n",
-     .run = run);
+     .description = "Compares the slowest calls of NAME with its typical ones, and ranks the "
+		    "call paths that make the difference. NAME defaults to the function of the "
+		    "trigger.",
+     .options = option_table, .operands = "NAME", .run = run);

@@ -29,7 +29,7 @@ struct format {
 	bool needs_path;	 /* it writes a second file beside the first */
 	bool takes_state;
 	bool takes_limit;
-	bool takes_ids;
+	bool is_xray; /* it numbers its functions, and writes their names to FILE.map */
 };
 
 /* clang-format off */
@@ -39,8 +39,8 @@ static const struct format formats[] = {
 	{ "html", export_html, { ".html", ".htm" }, .timeline = false },
 	{ "pprof", export_pprof, { ".pb", ".pprof" }, .gzipped = true },
 	{ "dot", export_dot, { ".dot", ".gv" }, .takes_state = true, .takes_limit = true },
-	{ "xray", export_xray, { ".xray" }, .timeline = true, .needs_path = true, .takes_ids = true },
-	{ "xray-yaml", export_xray_yaml, { ".yaml", ".yml" }, .timeline = true, .takes_ids = true },
+	{ "xray", export_xray, { ".xray" }, .timeline = true, .needs_path = true, .is_xray = true },
+	{ "xray-yaml", export_xray_yaml, { ".yaml", ".yml" }, .timeline = true, .is_xray = true },
 };
 /* clang-format on */
 
@@ -95,23 +95,14 @@ static void check_destination(const struct format *format, const char *path,
 	char *map = xasprintf("%s.map", path);
 
 	outfile_check(path);
-	destination_check(path, reading->path, reading->instr_map, format->takes_ids);
-	if (format->takes_ids)
+	destination_check(path, reading->path, reading->instr_map, format->is_xray);
+	if (format->is_xray)
 		destination_check(map, reading->path, reading->instr_map, false);
 	free(map);
 }
 
 static int run(int argc, char **argv)
 {
-	static const struct option options[] = {
-		{ "to", required_argument, NULL, OPTION_TO },
-		{ "output", required_argument, NULL, 'o' },
-		{ "state", required_argument, NULL, OPTION_STATE },
-		{ "limit", required_argument, NULL, OPTION_LIMIT },
-		{ "ids-from", required_argument, NULL, OPTION_IDS_FROM },
-		READING_OPTIONS,
-		{},
-	};
 	struct export_job job = { .state = NR_STATES, .limit = DEFAULT_LIMIT };
 	const char *name = NULL, *limit = NULL;
 	const struct format *format;
@@ -119,7 +110,7 @@ static int run(int argc, char **argv)
 	int option, status;
 	bool gzip;
 
-	while ((option = next_option(argc, argv, options)) != -1) {
+	while ((option = next_option(argc, argv)) != -1) {
 		if (option == OPTION_TO)
 			name = optarg;
 		else if (option == 'o')
@@ -142,7 +133,7 @@ static int run(int argc, char **argv)
 		die_usage("--state does not apply to %s", name);
 	if (limit && !format->takes_limit)
 		die_usage("--limit does not apply to %s", name);
-	if (job.ids_from && !format->takes_ids)
+	if (job.ids_from && !format->is_xray)
 		die_usage("--ids-from does not apply to %s", name);
 	if (limit)
 		job.limit = option_number("--limit", limit, 0, UINT32_MAX);
@@ -166,22 +157,29 @@ static int run(int argc, char **argv)
 	return status;
 }
 
+static const struct option_row option_table[] = {
+	{ "to", OPTION_TO, "FORMAT", "what to write (default: as the end of FILE's name says)",
+	  "chrome folded html pprof dot xray xray-yaml" },
+	{ "output", 'o', "FILE", "where (default: standard output); FILE.gz is compressed" },
+	{ "state", OPTION_STATE, "STATE",
+	  "folded, dot: only the time spent running, sleeping, runnable or in an interrupt",
+	  "running sleeping runnable interrupt" },
+	{ "ids-from", OPTION_IDS_FROM, "MAP",
+	  "xray, xray-yaml: number functions as in an earlier export" },
+	{ "limit", OPTION_LIMIT, "N", "dot: draw the N longest functions (default 100; 0: all)" },
+	INCLUDE(reading_options),
+	HEADING("Formats"),
+	TERM("chrome", "a timeline with a track a thread, for Perfetto"),
+	TERM("folded", "a call path a line, for flame graph tools"),
+	TERM("html", "one page with a table, histograms and a flame graph"),
+	TERM("pprof", "a profile for pprof and for profile stores"),
+	TERM("dot", "the call graph, for Graphviz"),
+	TERM("xray", "a log for llvm-xray, and FILE.map for its --instr_map"),
+	TERM("xray-yaml", "the same as YAML, with events"),
+	{},
+};
+
 VERB(export, .group = VERB_READ, .summary = "write a recording for another tool, or as a web page",
      .usage = "[--to FORMAT] [-o FILE] [OPTIONS]",
-     .help = "Formats:\n"
-	     "  chrome                a timeline with a track a thread, for Perfetto\n"
-	     "  folded                a call path a line, for flame graph tools\n"
-	     "  html                  one page with a table, histograms and a flame graph\n"
-	     "  pprof                 a profile for pprof and for profile stores\n"
-	     "  dot                   the call graph, for Graphviz\n"
-	     "  xray                  a log for llvm-xray, and FILE.map for its --instr_map\n"
-	     "  xray-yaml             the same as YAML, with events\n"
-	     "\n"
-	     "Options:\n"
-	     "      --to FORMAT       what to write (default: as the end of FILE's name says)\n"
-	     "  -o, --output FILE     where (default: standard output); FILE.gz is compressed\n"
-	     "      --state STATE     folded, dot: only the time spent running, sleeping,\n"
-	     "                        runnable or in an interrupt\n"
-	     "      --ids-from MAP    xray, xray-yaml: number functions as in an earlier export\n"
-	     "      --limit N         dot: draw the N longest functions (default 100; 0: all)\n" READING_HELP,
+     .description = "Writes a recording in one of the formats below.", .options = option_table,
      .run = run);

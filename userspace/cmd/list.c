@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/terminal.h"
 #include "cmd/selecting.h"
+#include "engine/choose.h"
 #include "engine/engine.h"
 #include "symbols/source.h"
 #include "symbols/xray_map.h"
@@ -77,19 +78,9 @@ static void print(const struct listing *listing, const struct choices *choices)
 
 static void parse(struct listing *listing, int argc, char **argv)
 {
-	static const struct option known[] = {
-		SELECTING_OPTIONS,
-		{ "enabled", no_argument, NULL, OPTION_ENABLED },
-		{ "refused", no_argument, NULL, OPTION_REFUSED },
-		{ "engine", required_argument, NULL, OPTION_ENGINE },
-		{ "binary", required_argument, NULL, OPTION_BINARY },
-		JSON_OPTION,
-		CSV_OPTION,
-		{},
-	};
 	int option;
 
-	while ((option = next_option(argc, argv, known)) != -1) {
+	while ((option = next_option(argc, argv)) != -1) {
 		listing->enabled |= option == OPTION_ENABLED;
 		listing->refused |= option == OPTION_REFUSED;
 		listing->source |= option == OPTION_DEBUG_SOURCE;
@@ -140,12 +131,21 @@ static int run(int argc, char **argv)
 	return resolved ? STATUS_DONE : STATUS_FAILED;
 }
 
+static const struct option_row option_table[] = {
+	INCLUDE(selecting_options),
+	INCLUDE_HIDDEN(functions_option),
+	{ "enabled", OPTION_ENABLED, NULL, "only those that are enabled" },
+	{ "refused", OPTION_REFUSED, NULL, "those that cannot be traced, and why" },
+	{ "engine", OPTION_ENGINE, "ENGINE",
+	  "what kmod or bpf can trace; by default the module if it is loaded", "kmod bpf" },
+	{ "binary", OPTION_BINARY, "FILE",
+	  "the XRay sleds of a .ko or vmlinux instead, without loading it" },
+	FORMAT_OPTIONS("for programs"),
+	INCLUDE(selection_terms),
+	{},
+};
+
 VERB(list, .group = VERB_PREPARE, .summary = "List the functions that can be traced",
      .usage = "[OPTIONS] [SELECTION]",
-     .help = "Lists the running kernel's functions: all, or those of the SELECTION.\n\n" SELECTING_HELP
-	     "      --enabled           only those that are enabled\n"
-	     "      --refused           those that cannot be traced, and why\n"
-	     "      --engine ENGINE     what kmod or bpf can trace; by default the module if it is loaded\n"
-	     "      --binary FILE       the XRay sleds of a .ko or vmlinux instead, without loading it\n"
-	     "      --json, --csv       for programs\n\n" SELECTION_HELP,
-     .run = run);
+     .description = "Lists the running kernel's functions: all, or those of the SELECTION.",
+     .options = option_table, .operands = "SELECTION", .run = run);

@@ -15,6 +15,34 @@
 #define DEFAULT_INPUT "xtrace.data"
 #define MOST_INPUTS 2
 
+const struct option_row narrowing_options[] = {
+	{ "functions", 'f', "SELECTION", "only these functions", .repeats = true },
+	{ "list", OPTION_READING_LIST, "FILE", "only the functions that this file names",
+	  .repeats = true },
+	{ "exclude", 'x', "PATTERN", "leave these functions out", .repeats = true },
+	{ "pid", 'p', "PID,...", "only these processes or threads", .repeats = true },
+	{ "min-time", OPTION_MIN_TIME, "TIME", "only calls that last this long, such as 100us" },
+	{ "depth", OPTION_DEPTH, "N", "only the outermost N levels" },
+	{ "time", OPTION_TIME, "FROM,TO", "only this part, counted from the start: 1.5s,2s" },
+	{ "no-compensate", OPTION_NO_COMPENSATE, NULL,
+	  "give the clock's times, with the tracer's own cost in them" },
+	{ "compensate", OPTION_COMPENSATE, NULL,
+	  "take that cost out: the default, except in timelines" },
+	{ "source", OPTION_SOURCE, "[=PATH]", "add file and line, from a debug vmlinux or module",
+	  .repeats = true },
+	{ "instr-map", OPTION_INSTR_MAP, "BINARY", "where an XRay log's function names come from",
+	  .repeats = true },
+	{ "tail-calls", OPTION_TAIL_CALLS, "nest|split",
+	  "end a call with its tail callee, or at the jump", "nest split" },
+	{},
+};
+
+const struct option_row reading_options[] = {
+	{ "input", 'i', "FILE", "the recording, or an XRay log (default: xtrace.data)" },
+	INCLUDE(narrowing_options),
+	{},
+};
+
 /* What the command line says of all inputs alike. */
 static struct selection selection;
 static uint32_t *pids;

@@ -4,7 +4,7 @@
  *
  *	struct reading reading = {};
  *
- *	while ((option = next_option(argc, argv, options)) != -1)
+ *	while ((option = next_option(argc, argv)) != -1)
  *		if (!reading_option(&reading, option, optarg))
  *			... the verb's own ...
  *	reading_open(&reading);
@@ -15,7 +15,7 @@
 #define XTRACE_CMD_READING_H
 
 #include "calls/calls.h"
-#include "cmd/verb.h"
+#include "cmd/parser.h"
 
 enum {
 	OPTION_READING_LIST = OPTION_SHARED + 0x40,
@@ -29,39 +29,8 @@ enum {
 	OPTION_TAIL_CALLS,
 };
 
-/* clang-format off */
-#define INPUT_OPTION { "input", required_argument, NULL, 'i' }
-#define NARROWING_OPTIONS \
-	{ "functions", required_argument, NULL, 'f' }, \
-	{ "exclude", required_argument, NULL, 'x' }, \
-	{ "list", required_argument, NULL, OPTION_READING_LIST }, \
-	{ "pid", required_argument, NULL, 'p' }, \
-	{ "min-time", required_argument, NULL, OPTION_MIN_TIME }, \
-	{ "depth", required_argument, NULL, OPTION_DEPTH }, \
-	{ "time", required_argument, NULL, OPTION_TIME }, \
-	{ "compensate", no_argument, NULL, OPTION_COMPENSATE }, \
-	{ "no-compensate", no_argument, NULL, OPTION_NO_COMPENSATE }, \
-	{ "source", optional_argument, NULL, OPTION_SOURCE }, \
-	{ "instr-map", required_argument, NULL, OPTION_INSTR_MAP }, \
-	{ "tail-calls", required_argument, NULL, OPTION_TAIL_CALLS }
-#define READING_OPTIONS INPUT_OPTION, NARROWING_OPTIONS
-
-#define INPUT_HELP \
-	"  -i, --input FILE      the recording, or an XRay log (default: xtrace.data)\n"
-#define NARROWING_HELP \
-	"  -f, --functions SELECTION  only these functions; also --list FILE\n" \
-	"  -x, --exclude PATTERN leave these functions out\n" \
-	"  -p, --pid PID,...     only these processes or threads\n" \
-	"      --min-time TIME   only calls that last this long, such as 100us\n" \
-	"      --depth N         only the outermost N levels\n" \
-	"      --time FROM,TO    only this part, counted from the start: 1.5s,2s\n" \
-	"      --no-compensate   give the clock's times, with the tracer's own cost in them\n" \
-	"      --compensate      take that cost out: the default, except in timelines\n" \
-	"      --source[=PATH]   add file and line, from a debug vmlinux or module\n" \
-	"      --instr-map BINARY  where an XRay log's function names come from\n" \
-	"      --tail-calls nest|split  end a call with its tail callee, or at the jump\n"
-#define READING_HELP INPUT_HELP NARROWING_HELP
-/* clang-format on */
+/* The second has the first, and -i. */
+extern const struct option_row narrowing_options[], reading_options[];
 
 struct reading {
 	const char *path; /* NULL for the default */
@@ -80,7 +49,7 @@ struct reading {
 /* How it starts for a verb that sums or compares, rather than zeroed. */
 #define SUMMING_READING { .options.compensate = true }
 
-/* Returns false if @option is none of READING_OPTIONS. */
+/* Returns false if @option is none of reading_options. */
 bool reading_option(struct reading *reading, int option, const char *argument);
 
 /* A usage error if operands are left, which points to -i or -f. */

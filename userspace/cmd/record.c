@@ -6,12 +6,11 @@
 
 static int run(int argc, char **argv)
 {
-	static const struct option known[] = { RECORDING_OPTIONS, {} };
 	struct destination destination = { .path = DEFAULT_OUTPUT };
 	struct record_options options = {};
 	int option, status;
 
-	while ((option = next_option_before_command(argc, argv, known)) != -1) {
+	while ((option = next_option(argc, argv)) != -1) {
 		if (option == 'o')
 			destination.path = optarg;
 		else
@@ -26,10 +25,18 @@ static int run(int argc, char **argv)
 	return status;
 }
 
+static const struct option_row option_table[] = {
+	INCLUDE(recording_options),
+	INCLUDE(saving_options),
+	INCLUDE(running_options),
+	INCLUDE(output_option),
+	INCLUDE_HIDDEN(oops_option),
+	FORMAT_OPTIONS("sum up on standard output"),
+	{},
+};
+
 VERB(record, .group = VERB_RECORD, .summary = "Record calls into a file",
      .usage = "[OPTIONS] [-- COMMAND]",
-     .help = "Records until the command or the processes end, the time is up, or Ctrl-C.\n"
-	     "The exit status is the command's.\n\n" RECORDING_HELP SAVING_HELP RUNNING_HELP
-	     "  -o, --output FILE       default xtrace.data; a file of that name is kept as .old\n"
-	     "      --json, --csv       sum up on standard output\n",
-     .run = run);
+     .description = "Records until the command or the processes end, the time is up, or Ctrl-C. "
+		    "The exit status is the command's.",
+     .options = option_table, .takes_command = true, .run = run);

@@ -4,12 +4,67 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "arch/arch.h"
 #include "base/errors.h"
 #include "base/memory.h"
 #include "engine/machine.h"
 #include "symbols/capture.h"
 
 #define MAX_TRIGGER_COUNT 1000000
+
+const struct option_row recording_options[] = {
+	HEADING("Which functions (by default, those that are enabled)"),
+	INCLUDE(functions_option),
+	INCLUDE(selecting_options),
+	INCLUDE(wait_option),
+	HEADING("Whose calls (by default, all but xtracectl's own)"),
+	TERM("-- COMMAND",
+	     "its, its threads' and its children's; beside -p, -G or -a it only says for how long"),
+	{ "pid", 'p', "PID,...", "these processes', their threads' and their children's",
+	  .repeats = true },
+	{ "cgroup", 'G', "CGROUP", "those of the tasks in this cgroup and below it",
+	  .repeats = true },
+	{ "cpu", 'C', "CPUS", "only on these CPUs, such as 0-3,8", .repeats = true },
+	{ "all", 'a', NULL, "everyone's" },
+	{ "under", OPTION_UNDER, "NAME", "only while the task is inside this function",
+	  .repeats = true },
+	HEADING("How"),
+	{ "buffer-size", 'm', "SIZE",
+	  "for each CPU, such as 64M; the default suits the selection" },
+	{ "clock", OPTION_CLOCK, "CLOCK", ARCH_CLOCK_HELP, ARCH_CLOCK_CHOICES },
+	{ "max-overhead", OPTION_MAX_OVERHEAD, "PERCENT",
+	  "drop the hottest, shortest functions until tracing costs no more" },
+	{ "share", OPTION_SHARE, NULL,
+	  "let other tracers attach to the same functions (the default)" },
+	{},
+};
+
+const struct option_row saving_options[] = {
+	{ "args", OPTION_ARGS, "[=N]", "the first N arguments (default all), and the result" },
+	{ "trigger", OPTION_TRIGGER, "CONDITION",
+	  "'NAME>TIME' or NAME=ERRNO: keep only the moments up to such a call, and stop there",
+	  .repeats = true },
+	{ "count", OPTION_COUNT, "N", "stop after N triggers instead of the first" },
+	{},
+};
+
+const struct option_row running_options[] = {
+	{ "duration", OPTION_DURATION, "TIME", "stop after this long, such as 5s or 200ms" },
+	{ "engine", OPTION_ENGINE, "ENGINE", "kmod or bpf; by default the module if it is loaded",
+	  "kmod bpf" },
+	{},
+};
+
+const struct option_row output_option[] = {
+	{ "output", 'o', "FILE", "default xtrace.data; a file of that name is kept as .old" },
+	{},
+};
+
+const struct option_row oops_option[] = {
+	{ "dump-on-oops", OPTION_DUMP_ON_OOPS, NULL,
+	  "print each CPU's last calls on the console after an oops or panic" },
+	{},
+};
 
 static void add_pids(struct record_options *options, const char *list)
 {
@@ -61,10 +116,11 @@ static uint64_t buffer_size(const char *text)
 
 static enum xtrace_clock find_clock(const char *name)
 {
-	for (enum xtrace_clock clock = XTRACE_CLOCK_TSC; clock_name(clock); clock++)
-		if (!strcasecmp(name, clock_name(clock)))
+	for (enum xtrace_clock clock = XTRACE_CLOCK_DEFAULT + 1;
+	     arch_clock_name(arch_running(), clock); clock++)
+		if (!strcasecmp(name, arch_clock_name(arch_running(), clock)))
 			return clock;
-	die_usage("--clock takes tsc, tscp or mono, not '%s'", name);
+	die_usage("--clock takes " ARCH_CLOCK_NAMES ", not '%s'", name);
 }
 
 static uint64_t find_errno(const char *name)

@@ -8,18 +8,11 @@
 
 static int run(int argc, char **argv)
 {
-	static const struct option options[] = {
-		READING_OPTIONS,
-		{ "pauses", no_argument, NULL, OPTION_PAUSES },
-		JSON_OPTION,
-		CSV_OPTION,
-		{},
-	};
 	struct reading reading = {};
 	struct replay replay = {};
 	int option;
 
-	while ((option = next_option(argc, argv, options)) != -1)
+	while ((option = next_option(argc, argv)) != -1)
 		if (!reading_option(&reading, option, optarg))
 			replay.with_pauses = true;
 	reading_expect_no_operands(argc, argv);
@@ -38,10 +31,17 @@ static int run(int argc, char **argv)
 	return reading_close(&reading);
 }
 
+static const struct option_row option_table[] = {
+	INCLUDE(reading_options),
+	FORMAT_OPTIONS("print for scripts, one call a line"),
+	{ "pauses", OPTION_PAUSES, NULL,
+	  "with those, a line for each sleep, wait and interrupt too" },
+	{},
+};
+
 VERB(replay, .group = VERB_READ, .summary = "show the calls one by one, in the order of time",
      .usage = "[OPTIONS]",
-     .help = "Shows each call where it begins, indented, with its duration and, if they were\n"
-	     "recorded, its arguments and result; and where it slept or was interrupted.\n"
-	     "\n" READING_HELP "      --json, --csv     print for scripts, one call a line\n"
-	     "      --pauses          with those, a line for each sleep, wait and interrupt too\n",
-     .run = run);
+     .description = "Shows each call where it begins, indented, with its duration and, if they "
+		    "were recorded, its arguments and result; and where it slept or was "
+		    "interrupted.",
+     .options = option_table, .run = run);

@@ -7,8 +7,8 @@
 #include "cmd/reading.h"
 #include "view/report/report.h"
 
-#define SORT_KEYS "total, self, calls, incomplete, min, p50, p90, p99, max"
-#define MORE_SORT_KEYS "sleeping, runnable, interrupt or name"
+#define SORT_KEYS \
+	"total, self, calls, incomplete, min, p50, p90, p99, max, sleeping, runnable, interrupt or name"
 
 /* What a person can read through. A script gets all. */
 #define DEFAULT_PATHS 400
@@ -26,30 +26,19 @@ static enum figure parse_sort(const char *key)
 		    !strcasecmp(key, figure_columns[figure].key))
 			return figure;
 	if (strcasecmp(key, "name") && strcasecmp(key, "function"))
-		die_usage("--sort takes " SORT_KEYS ", " MORE_SORT_KEYS ", not '%s'", key);
+		die_usage("--sort takes " SORT_KEYS ", not '%s'", key);
 	return SORT_BY_NAME;
 }
 
 static int run(int argc, char **argv)
 {
-	static const struct option options[] = {
-		READING_OPTIONS,
-		{ "tree", no_argument, NULL, OPTION_TREE },
-		{ "histogram", required_argument, NULL, OPTION_HISTOGRAM },
-		{ "paths", required_argument, NULL, OPTION_PATHS },
-		{ "sort", required_argument, NULL, 's' },
-		{ "limit", required_argument, NULL, 'n' },
-		JSON_OPTION,
-		CSV_OPTION,
-		{},
-	};
 	struct report report = { .sort = FIGURE_TOTAL, .limit = SIZE_MAX };
 	struct reading reading = SUMMING_READING;
 	const char *histogram = NULL, *paths = NULL;
 	bool tree = false, *chosen;
 	int option;
 
-	while ((option = next_option(argc, argv, options)) != -1) {
+	while ((option = next_option(argc, argv)) != -1) {
 		if (option == OPTION_TREE)
 			tree = true;
 		else if (option == OPTION_HISTOGRAM)
@@ -93,18 +82,23 @@ static int run(int argc, char **argv)
 	return reading_close(&reading);
 }
 
+static const struct option_row option_table[] = {
+	{ "tree", OPTION_TREE, NULL, "merge calls by their path instead" },
+	{ "paths", OPTION_PATHS, "N",
+	  "of those, the N heaviest (default 400, for scripts all; 0: all)" },
+	{ "histogram", OPTION_HISTOGRAM, "NAME", "draw this function's latencies" },
+	{ "sort", 's', "KEY", SORT_KEYS " (default: total)",
+	  "total self calls incomplete min p50 p90 p99 max sleeping runnable interrupt name" },
+	{ "limit", 'n', "N", "only the first N rows; in a tree, below each call" },
+	INCLUDE(reading_options),
+	FORMAT_OPTIONS("print for scripts"),
+	{},
+};
+
 VERB(report, .group = VERB_READ, .summary = "show each function's calls and latencies",
      .usage = "[--tree | --histogram NAME] [OPTIONS]",
-     .help = "Shows a row for each function: its calls, their total and self time, their\n"
-	     "percentiles, and how much of the total was spent sleeping, runnable and in\n"
-	     "interrupts. A call whose entry or exit was not seen is incomplete, and enters\n"
-	     "no time.\n"
-	     "\n"
-	     "      --tree            merge calls by their path instead\n"
-	     "      --paths N         of those, the N heaviest (default 400, for scripts all; 0: all)\n"
-	     "      --histogram NAME  draw this function's latencies\n"
-	     "  -s, --sort KEY        " SORT_KEYS ",\n"
-	     "                        " MORE_SORT_KEYS " (default: total)\n"
-	     "  -n, --limit N         only the first N rows; in a tree, below each call\n" READING_HELP
-	     "      --json, --csv     print for scripts\n",
-     .run = run);
+     .description = "Shows a row for each function: its calls, their total and self time, their "
+		    "percentiles, and how much of the total was spent sleeping, runnable and "
+		    "in interrupts. A call whose entry or exit was not seen is incomplete, and "
+		    "enters no time.",
+     .options = option_table, .run = run);

@@ -3,6 +3,38 @@
 
 #include "symbols/source.h"
 
+const struct option_row functions_option[] = {
+	{ "functions", 'f', "SELECTION", "these instead: names, globs, MODULE:GLOB ('list --help')",
+	  .repeats = true },
+	{},
+};
+
+const struct option_row selecting_options[] = {
+	{ "list", OPTION_LIST_FILE, "FILE",
+	  "patterns from a file, or a list for Clang; - is standard input", .repeats = true },
+	{ "exclude", 'x', "PATTERN", "leave these out, whatever else selects them",
+	  .repeats = true },
+	{ "source", OPTION_DEBUG_SOURCE, "[=PATH]",
+	  "use the debug information that is installed, or that of this vmlinux, .ko or directory, "
+	  "for source lines and src: entries",
+	  .repeats = true },
+	{},
+};
+
+const struct option_row wait_option[] = {
+	{ "wait", OPTION_WAIT, NULL,
+	  "wait for a module that a pattern names, even if it is not installed" },
+	{},
+};
+
+const struct option_row selection_terms[] = {
+	HEADING("A SELECTION is any mix of"),
+	TERM("vfs_read,vfs_write", "every function of that name: aliases, statics and clones"),
+	TERM("'ext4_*'", "a glob"),
+	TERM("'xfs:*'", "only in that module, now or once it loads; vmlinux: is the core"),
+	{},
+};
+
 bool selecting_option(struct selection *selection, int option)
 {
 	switch (option) {

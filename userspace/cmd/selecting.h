@@ -3,7 +3,7 @@
 #ifndef XTRACE_CMD_SELECTING_H
 #define XTRACE_CMD_SELECTING_H
 
-#include "cmd/verb.h"
+#include "cmd/parser.h"
 #include "symbols/selection.h"
 
 enum {
@@ -13,29 +13,9 @@ enum {
 	OPTION_AFTER_SELECTING,
 };
 
-/* clang-format off */
-#define SELECTING_OPTIONS \
-	{ "functions", required_argument, NULL, 'f' }, \
-	{ "exclude", required_argument, NULL, 'x' }, \
-	{ "list", required_argument, NULL, OPTION_LIST_FILE }, \
-	{ "source", optional_argument, NULL, OPTION_DEBUG_SOURCE }
-
-#define WAIT_OPTION { "wait", no_argument, NULL, OPTION_WAIT }
-#define WAIT_HELP \
-	"      --wait              wait for a module that a pattern names, even if it is not installed\n"
-
-#define SELECTING_HELP \
-	"      --list FILE         patterns from a file, or a list for Clang; - is standard input\n" \
-	"  -x, --exclude PATTERN   leave these out, whatever else selects them\n" \
-	"      --source[=PATH]     use the debug information that is installed, or that of this\n" \
-	"                          vmlinux, .ko or directory, for source lines and src: entries\n"
-
-#define SELECTION_HELP \
-	"A SELECTION is any mix of:\n" \
-	"  vfs_read,vfs_write      every function of that name: aliases, statics and clones\n" \
-	"  'ext4_*'                a glob\n" \
-	"  'xfs:*'                 only in that module, now or once it loads; vmlinux: is the core\n"
-/* clang-format on */
+extern const struct option_row functions_option[], selecting_options[], wait_option[];
+/* What a SELECTION is. */
+extern const struct option_row selection_terms[];
 
 /* Returns whether @option was one of them. */
 bool selecting_option(struct selection *selection, int option);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/message.h"
-#include "cmd/verb.h"
+#include "cmd/recording.h"
 #include "record/flight.h"
 #include "record/output.h"
 #include "record/recorder.h"
@@ -15,21 +15,12 @@ enum {
 
 static int run(int argc, char **argv)
 {
-	static const struct option known[] = {
-		{ "output", required_argument, NULL, 'o' },
-		{ "last", required_argument, NULL, OPTION_LAST },
-		{ "id", required_argument, NULL, OPTION_ID },
-		{ "source", optional_argument, NULL, OPTION_SOURCE },
-		JSON_OPTION,
-		CSV_OPTION,
-		{},
-	};
 	struct record_options options = { .arguments = ALL_ARGUMENTS };
 	struct destination destination = { .path = DEFAULT_OUTPUT };
 	uint32_t id = 0;
 	int option;
 
-	while ((option = next_option(argc, argv, known)) != -1) {
+	while ((option = next_option(argc, argv)) != -1) {
 		switch (option) {
 		case 'o':
 			destination.path = optarg;
@@ -54,12 +45,17 @@ static int run(int argc, char **argv)
 	return snapshot_to_file(flight_find(id), &options, &destination);
 }
 
+static const struct option_row option_table[] = {
+	INCLUDE(output_option),
+	{ "last", OPTION_LAST, "TIME", "only the last moments, such as 500ms" },
+	{ "id", OPTION_ID, "ID", "which recorder, if several are running ('status' lists them)" },
+	{ "source", OPTION_SOURCE, "[=PATH]", "store source lines, from debug information",
+	  .repeats = true },
+	FORMAT_OPTIONS("sum up on standard output"),
+	{},
+};
+
 VERB(snapshot, .group = VERB_RECORD, .summary = "Save what the flight recorder holds",
      .usage = "[OPTIONS]",
-     .help = "Writes the flight recorder's buffers to a file. The recorder runs on.\n\n"
-	     "  -o, --output FILE       default xtrace.data; a file of that name is kept as .old\n"
-	     "      --last TIME         only the last moments, such as 500ms\n"
-	     "      --id ID             which recorder, if several are running ('status' lists them)\n"
-	     "      --source[=PATH]     store source lines, from debug information\n"
-	     "      --json, --csv       sum up on standard output\n",
-     .run = run);
+     .description = "Writes the flight recorder's buffers to a file. The recorder runs on.",
+     .options = option_table, .run = run);

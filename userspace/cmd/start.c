@@ -7,11 +7,10 @@
 
 static int run(int argc, char **argv)
 {
-	static const struct option known[] = { RECORDING_OPTIONS, {} };
 	struct record_options options = { .engine = "kmod", .flags = XTRACE_RECORD_FLIGHT };
 	int option, status;
 
-	while ((option = next_option_before_command(argc, argv, known)) != -1) {
+	while ((option = next_option(argc, argv)) != -1) {
 		if (option == 'o')
 			die_usage("start writes no file; give -o to 'snapshot'");
 		if (option == OPTION_DURATION)
@@ -27,11 +26,19 @@ static int run(int argc, char **argv)
 	return status;
 }
 
+static const struct option_row option_table[] = {
+	INCLUDE(recording_options),
+	INCLUDE(saving_options),
+	INCLUDE(oops_option),
+	INCLUDE_HIDDEN(running_options),
+	INCLUDE_HIDDEN(output_option),
+	FORMAT_OPTIONS("print the recorder's id, clock and buffer size"),
+	{},
+};
+
 VERB(start, .group = VERB_RECORD, .summary = "Start a flight recorder, which needs no process",
      .usage = "[OPTIONS] [-- COMMAND]",
-     .help = "Starts recording into buffers that overwrite their oldest calls, and returns, once\n"
-	     "the command has ended if there is one. 'snapshot' saves the buffers, and 'stop'\n"
-	     "ends the recorder. It needs the module.\n\n" RECORDING_HELP SAVING_HELP
-	     "      --dump-on-oops      print each CPU's last calls on the console after an oops or panic\n"
-	     "      --json, --csv       print the recorder's id, clock and buffer size\n",
-     .run = run);
+     .description = "Starts recording into buffers that overwrite their oldest calls, and "
+		    "returns, once the command has ended if there is one. 'snapshot' saves the "
+		    "buffers, and 'stop' ends the recorder. It needs the module.",
+     .options = option_table, .takes_command = true, .run = run);

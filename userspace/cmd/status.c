@@ -2,10 +2,11 @@
 #include <pwd.h>
 #include <string.h>
 
+#include "arch/arch.h"
 #include "base/format.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "cmd/verb.h"
+#include "cmd/parser.h"
 #include "engine/kmod/control.h"
 
 #define MOST_NAMED 20
@@ -26,7 +27,7 @@ static void add_owner(struct table *table, const struct owner *owner)
 	table_add_text(table, owner->name);
 	table_add_number(table, owner->uid);
 	table_add_text(table, user ? user->pw_name : NULL);
-	table_add_text(table, clock_name(owner->clock));
+	table_add_text(table, arch_clock_name(arch_running(), owner->clock));
 	table_add_number(table, owner->functions);
 	table_add_number(table, owner->dropped);
 	table_add_number(table, (int64_t)owner->buffer_size);
@@ -122,12 +123,11 @@ static void print_for_people(const struct module_status *status, const struct se
 
 static int run(int argc, char **argv)
 {
-	static const struct option known[] = { JSON_OPTION, CSV_OPTION, {} };
 	struct module_status status;
 	struct selection rules;
 	struct table *recordings;
 
-	next_option(argc, argv, known);
+	next_option(argc, argv);
 	expect_no_operands(argc, argv);
 	control_status(&status);
 	control_rules(&rules);
@@ -143,10 +143,14 @@ static int run(int argc, char **argv)
 	return STATUS_DONE;
 }
 
+static const struct option_row option_table[] = {
+	{ "json", OPTION_JSON, NULL, "all of it, for programs" },
+	{ "csv", OPTION_CSV, NULL, "the table of recordings" },
+	{},
+};
+
 VERB(status, .group = VERB_PREPARE, .summary = "Show what is enabled, and who is recording",
      .usage = "[--json | --csv]",
-     .help = "Shows the enabled functions, what waits for modules, and each recording with its\n"
-	     "owner and its losses.\n\n"
-	     "      --json              all of it, for programs\n"
-	     "      --csv               the table of recordings\n",
-     .run = run);
+     .description = "Shows the enabled functions, what waits for modules, and each recording "
+		    "with its owner and its losses.",
+     .options = option_table, .run = run);

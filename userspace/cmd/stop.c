@@ -1,19 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/message.h"
-#include "cmd/verb.h"
+#include "cmd/parser.h"
 #include "record/flight.h"
 
 static int run(int argc, char **argv)
 {
-	static const struct option known[] = {
-		{ "id", required_argument, NULL, OPTION_VERB },
-		JSON_OPTION,
-		CSV_OPTION,
-		{},
-	};
 	uint32_t id = 0;
 
-	while (next_option(argc, argv, known) != -1)
+	while (next_option(argc, argv) != -1)
 		id = option_number("--id", optarg, 1, UINT32_MAX);
 	expect_no_operands(argc, argv);
 	id = flight_find(id);
@@ -25,8 +19,13 @@ static int run(int argc, char **argv)
 	return STATUS_DONE;
 }
 
+static const struct option_row option_table[] = {
+	{ "id", OPTION_VERB, "ID", "which recorder, if several are running ('status' lists them)" },
+	FORMAT_OPTIONS("print the id of the one that ended"),
+	{},
+};
+
 VERB(stop, .group = VERB_RECORD, .summary = "End the flight recorder", .usage = "[OPTIONS]",
-     .help = "Ends the flight recorder, and discards its buffers. Take a 'snapshot' first.\n\n"
-	     "      --id ID             which recorder, if several are running ('status' lists them)\n"
-	     "      --json, --csv       print the id of the one that ended\n",
-     .run = run);
+     .description = "Ends the flight recorder, and discards its buffers. Take a 'snapshot' "
+		    "first.",
+     .options = option_table, .run = run);

@@ -55,23 +55,13 @@ static void top_option(struct top_options *options, struct record_options *recor
 
 static int run(int argc, char **argv)
 {
-	static const struct option known[] = {
-		RECORDING_OPTIONS,
-		{ "interval", required_argument, NULL, 'd' },
-		{ "iterations", required_argument, NULL, 'n' },
-		{ "batch", no_argument, NULL, 'b' },
-		{ "sort", required_argument, NULL, OPTION_SORT },
-		{ "compensate", no_argument, NULL, OPTION_COMPENSATE },
-		{ "no-compensate", no_argument, NULL, OPTION_NO_COMPENSATE },
-		{},
-	};
 	struct top_options options = { .interval = NSEC_PER_SEC,
 				       .order.column = TOP_SELF,
 				       .compensate = true };
 	struct record_options recording = {};
 	int option, status;
 
-	while ((option = next_option_before_command(argc, argv, known)) != -1)
+	while ((option = next_option(argc, argv)) != -1)
 		top_option(&options, &recording, option);
 	recording_operands(&recording, argc, argv);
 	options.format = output_format();
@@ -82,15 +72,28 @@ static int run(int argc, char **argv)
 	return status;
 }
 
+static const struct option_row option_table[] = {
+	INCLUDE(recording_options),
+	INCLUDE(running_options),
+	INCLUDE_HIDDEN(saving_options),
+	INCLUDE_HIDDEN(output_option),
+	INCLUDE_HIDDEN(oops_option),
+	HEADING("The table"),
+	{ "interval", 'd', "TIME", "between tables; default 1s" },
+	{ "iterations", 'n', "N", "stop after N tables" },
+	{ "sort", OPTION_SORT, "COLUMN", "calls, self (default), total, p50, p99, max or name",
+	  "calls self total p50 p99 max name" },
+	{ "no-compensate", OPTION_NO_COMPENSATE, NULL,
+	  "give the clock's times, with the tracer's own cost in them" },
+	{ "compensate", OPTION_COMPENSATE, .hidden = true },
+	{ "batch", 'b', NULL, "print one table after another, as it does without a terminal" },
+	FORMAT_OPTIONS("the same for programs; JSON is a line for each interval"),
+	{},
+};
+
 VERB(top, .group = VERB_RECORD, .summary = "Watch calls a second and latencies, live",
      .usage = "[OPTIONS] [-- COMMAND]",
-     .help = "Shows the calls that ended in the last interval: how many, their self and total time\n"
-	     "in each second, and their latencies. The keys c, s, t, 5, 9, m and n sort by a column;\n"
-	     "r reverses, space pauses, q quits.\n\n" RECORDING_HELP RUNNING_HELP "\nThe table:\n"
-	     "  -d, --interval TIME     between tables; default 1s\n"
-	     "  -n, --iterations N      stop after N tables\n"
-	     "      --sort COLUMN       calls, self (default), total, p50, p99, max or name\n"
-	     "      --no-compensate     give the clock's times, with the tracer's own cost in them\n"
-	     "  -b, --batch             print one table after another, as it does without a terminal\n"
-	     "      --json, --csv       the same for programs; JSON is a line for each interval\n",
-     .run = run);
+     .description = "Shows the calls that ended in the last interval: how many, their self and "
+		    "total time in each second, and their latencies. The keys c, s, t, 5, 9, m "
+		    "and n sort by a column; r reverses, space pauses, q quits.",
+     .options = option_table, .takes_command = true, .run = run);

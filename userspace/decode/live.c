@@ -12,16 +12,16 @@ struct queued {
 	uint64_t chunk[];
 };
 
-struct live_lane {
+struct live_strand {
 	uint32_t cpu;
 	struct queued *queue;
 	struct queued *reading;
-	struct live_lane *next;
+	struct live_strand *next;
 };
 
 struct live {
 	struct source source;
-	struct live_lane *lanes;
+	struct live_strand *strands;
 };
 
 static struct live *live_of(struct source *source)
@@ -29,29 +29,29 @@ static struct live *live_of(struct source *source)
 	return container_of(source, struct live, source);
 }
 
-static void *open_lane(struct source *source, unsigned int index)
+static void *open_strand(struct source *source, unsigned int index)
 {
-	struct live_lane *lane = live_of(source)->lanes;
+	struct live_strand *strand = live_of(source)->strands;
 
 	while (index--)
-		lane = lane->next;
-	return lane;
+		strand = strand->next;
+	return strand;
 }
 
 static const struct xtrace_chunk *next_chunk(struct source *source, void *cursor)
 {
-	struct live_lane *lane = cursor;
+	struct live_strand *strand = cursor;
 
 	(void)source;
-	free(lane->reading);
-	lane->reading = lane->queue;
-	if (!lane->reading)
+	free(strand->reading);
+	strand->reading = strand->queue;
+	if (!strand->reading)
 		return NULL;
-	DL_DELETE(lane->queue, lane->reading);
-	return (const struct xtrace_chunk *)lane->reading->chunk;
+	DL_DELETE(strand->queue, strand->reading);
+	return (const struct xtrace_chunk *)strand->reading->chunk;
 }
 
-static void close_lane(struct source *source, void *cursor)
+static void close_strand(struct source *source, void *cursor)
 {
 	while (next_chunk(source, cursor))
 		;
@@ -60,18 +60,18 @@ static void close_lane(struct source *source, void *cursor)
 static void close_live(struct source *source)
 {
 	struct live *live = live_of(source);
-	struct live_lane *lane, *next;
+	struct live_strand *strand, *next;
 
-	LL_FOREACH_SAFE(live->lanes, lane, next) {
-		close_lane(source, lane);
-		free(lane);
+	LL_FOREACH_SAFE(live->strands, strand, next) {
+		close_strand(source, strand);
+		free(strand);
 	}
 	free(live);
 }
 
 struct source *live_open(struct recording *recording)
 {
-	static const struct source_ops ops = { open_lane, next_chunk, close_lane, close_live };
+	static const struct source_ops ops = { open_strand, next_chunk, close_strand, close_live };
 	struct live *live = xcalloc(1, sizeof(*live));
 
 	live->source.ops = &ops;
@@ -85,29 +85,29 @@ static bool is_sound(const struct xtrace_chunk *chunk)
 
 	if (!chunk_size_is_sound(chunk))
 		return false;
-	while (record < chunk_end(chunk) && record_slots(record) < chunk_end(chunk) - record)
-		record += 1 + record_slots(record);
+	while (record < chunk_end(chunk) && payload_slots(record) < chunk_end(chunk) - record)
+		record += 1 + payload_slots(record);
 	return record == chunk_end(chunk);
 }
 
 void live_add_chunk(struct source *source, const struct xtrace_chunk *chunk)
 {
 	struct live *live = live_of(source);
-	struct live_lane *lane;
+	struct live_strand *strand;
 	struct queued *queued;
 
 	if (!is_sound(chunk)) {
 		source_damaged(source, "malformed in a chunk of CPU %u", chunk->cpu);
 		return;
 	}
-	LL_SEARCH_SCALAR(live->lanes, lane, cpu, chunk->cpu);
-	if (!lane) {
-		lane = xcalloc(1, sizeof(*lane));
-		lane->cpu = chunk->cpu;
-		LL_APPEND(live->lanes, lane);
-		source->nr_lanes++;
+	LL_SEARCH_SCALAR(live->strands, strand, cpu, chunk->cpu);
+	if (!strand) {
+		strand = xcalloc(1, sizeof(*strand));
+		strand->cpu = chunk->cpu;
+		LL_APPEND(live->strands, strand);
+		source->nr_strands++;
 	}
 	queued = xmalloc(sizeof(*queued) + chunk->size);
 	memcpy(queued->chunk, chunk, chunk->size);
-	DL_APPEND(lane->queue, queued);
+	DL_APPEND(strand->queue, queued);
 }

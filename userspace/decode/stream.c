@@ -15,54 +15,54 @@ void stream_open(struct stream *stream, struct source *source)
 
 void stream_close(struct stream *stream)
 {
-	for (unsigned int i = 0; i < stream->nr_lanes; i++) {
-		stream->source->ops->close_lane(stream->source, stream->lanes[i]->cursor);
-		free(stream->lanes[i]);
+	for (unsigned int i = 0; i < stream->nr_strands; i++) {
+		stream->source->ops->close_strand(stream->source, stream->strands[i]->cursor);
+		free(stream->strands[i]);
 	}
-	free(stream->lanes);
+	free(stream->strands);
 	free(stream->heap);
 }
 
-static enum continuity continuity_of(const struct stream_lane *lane,
+static enum continuity continuity_of(const struct stream_strand *strand,
 				     const struct xtrace_chunk *chunk)
 {
-	if (!lane->begun)
+	if (!strand->begun)
 		return chunk->sequence || chunk->lost ? CHUNK_LATE : CHUNK_FIRST;
-	if (chunk->sequence != lane->sequence + 1 || chunk->lost != lane->lost)
+	if (chunk->sequence != strand->sequence + 1 || chunk->lost != strand->lost)
 		return CHUNK_AFTER_GAP;
 	return CHUNK_FOLLOWS;
 }
 
-static bool refill(struct stream *stream, struct stream_lane *lane)
+static bool refill(struct stream *stream, struct stream_strand *strand)
 {
 	const struct xtrace_chunk *chunk;
 
-	chunk = stream->source->ops->next_chunk(stream->source, lane->cursor);
-	lane->dry = !chunk;
+	chunk = stream->source->ops->next_chunk(stream->source, strand->cursor);
+	strand->dry = !chunk;
 	if (!chunk)
 		return false;
-	lane->chunk = chunk;
-	lane->next = chunk->records;
-	lane->end = chunk_end(chunk);
-	lane->continuity = continuity_of(lane, chunk);
-	lane->newly_lost = chunk->lost > lane->lost ? chunk->lost - lane->lost : 0;
-	lane->sequence = chunk->sequence;
-	lane->lost = chunk->lost;
-	lane->begun = true;
-	lane->announced = false;
+	strand->chunk = chunk;
+	strand->next = chunk->records;
+	strand->end = chunk_end(chunk);
+	strand->continuity = continuity_of(strand, chunk);
+	strand->newly_lost = chunk->lost > strand->lost ? chunk->lost - strand->lost : 0;
+	strand->sequence = chunk->sequence;
+	strand->lost = chunk->lost;
+	strand->begun = true;
+	strand->announced = false;
 	return true;
 }
 
-static inline struct waiting_lane waiting(struct stream_lane *lane)
+static inline struct waiting_strand waiting(struct stream_strand *strand)
 {
-	uint64_t clock = lane->announced ? lane->next->time : chunk_time(lane->chunk);
+	uint64_t clock = strand->announced ? strand->next->time : chunk_time(strand->chunk);
 
-	return (struct waiting_lane){ MAX(clock, lane->clock), lane };
+	return (struct waiting_strand){ MAX(clock, strand->clock), strand };
 }
 
-static void heap_push(struct stream *stream, struct waiting_lane item)
+static void heap_push(struct stream *stream, struct waiting_strand item)
 {
-	struct waiting_lane *heap = stream->heap;
+	struct waiting_strand *heap = stream->heap;
 	unsigned int at = stream->nr_waiting++;
 
 	for (; at && heap[(at - 1) / 2].clock > item.clock; at = (at - 1) / 2)
@@ -71,9 +71,9 @@ static void heap_push(struct stream *stream, struct waiting_lane item)
 }
 
 /* Takes out the oldest, and puts @item in. */
-static inline struct waiting_lane heap_exchange(struct stream *stream, struct waiting_lane item)
+static inline struct waiting_strand heap_exchange(struct stream *stream, struct waiting_strand item)
 {
-	struct waiting_lane *heap = stream->heap, oldest = heap[0];
+	struct waiting_strand *heap = stream->heap, oldest = heap[0];
 	unsigned int count = stream->nr_waiting, at = 0, child;
 
 	for (; (child = 2 * at + 1) < count; at = child) {
@@ -88,11 +88,11 @@ static inline struct waiting_lane heap_exchange(struct stream *stream, struct wa
 
 bool stream_turn(struct stream *stream)
 {
-	struct stream_lane *lane = stream->current;
-	struct waiting_lane oldest;
+	struct stream_strand *strand = stream->current;
+	struct waiting_strand oldest;
 
-	if (lane->next != lane->end || (lane != &stream->nothing && refill(stream, lane))) {
-		oldest = waiting(lane);
+	if (strand->next != strand->end || (strand != &stream->nothing && refill(stream, strand))) {
+		oldest = waiting(strand);
 		if (stream->nr_waiting && stream->heap[0].clock < oldest.clock)
 			oldest = heap_exchange(stream, oldest);
 	} else if (stream->nr_waiting) {
@@ -107,7 +107,7 @@ bool stream_turn(struct stream *stream)
 		stream->current = &stream->nothing;
 		return false;
 	}
-	stream->current = oldest.lane;
+	stream->current = oldest.strand;
 	stream->limit = stream->horizon - 1;
 	if (stream->nr_waiting)
 		stream->limit = MIN(stream->limit, stream->heap[0].clock);
@@ -120,15 +120,15 @@ void stream_allow(struct stream *stream, uint64_t horizon)
 
 	stream->horizon = horizon;
 	stream->limit = 0;
-	stream->heap = xreallocarray(stream->heap, source->nr_lanes + 1, sizeof(*stream->heap));
-	while (stream->nr_lanes < source->nr_lanes) {
-		struct stream_lane *lane = xcalloc(1, sizeof(*lane));
+	stream->heap = xreallocarray(stream->heap, source->nr_strands + 1, sizeof(*stream->heap));
+	while (stream->nr_strands < source->nr_strands) {
+		struct stream_strand *strand = xcalloc(1, sizeof(*strand));
 
-		lane->cursor = source->ops->open_lane(source, stream->nr_lanes);
-		lane->dry = true;
-		*ARRAY_APPEND(stream->lanes, stream->nr_lanes) = lane;
+		strand->cursor = source->ops->open_strand(source, stream->nr_strands);
+		strand->dry = true;
+		*ARRAY_APPEND(stream->strands, stream->nr_strands) = strand;
 	}
-	for (unsigned int i = 0; i < stream->nr_lanes; i++)
-		if (stream->lanes[i]->dry && refill(stream, stream->lanes[i]))
-			heap_push(stream, waiting(stream->lanes[i]));
+	for (unsigned int i = 0; i < stream->nr_strands; i++)
+		if (stream->strands[i]->dry && refill(stream, stream->strands[i]))
+			heap_push(stream, waiting(stream->strands[i]));
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Merges a source's lanes into one stream of events, in the order of time. */
+/* Merges a source's strands into one stream of events, in the order of time. */
 #ifndef XTRACE_DECODE_STREAM_H
 #define XTRACE_DECODE_STREAM_H
 
@@ -10,12 +10,12 @@
 
 enum continuity {
 	CHUNK_FOLLOWS,
-	CHUNK_FIRST, /* its lane logged nothing before it */
-	CHUNK_LATE,  /* the first that is left of its lane */
+	CHUNK_FIRST, /* its strand logged nothing before it */
+	CHUNK_LATE,  /* the first that is left of its strand */
 	CHUNK_AFTER_GAP,
 };
 
-struct stream_lane {
+struct stream_strand {
 	const struct xtrace_record *next, *end;
 	const struct xtrace_chunk *chunk;
 	bool announced;		    /* the beginning of @chunk has been taken */
@@ -31,15 +31,15 @@ struct stream_lane {
 };
 
 struct event {
-	struct stream_lane *lane;
-	const struct xtrace_record *record; /* NULL where the lane's chunk begins */
+	struct stream_strand *strand;
+	const struct xtrace_record *record; /* NULL where the strand's chunk begins */
 	uint64_t time;			    /* nanoseconds since the start; it never goes back */
 	bool early;			    /* it happened before the start */
 };
 
-struct waiting_lane {
+struct waiting_strand {
 	uint64_t clock;
-	struct stream_lane *lane;
+	struct stream_strand *strand;
 };
 
 struct stream {
@@ -48,54 +48,55 @@ struct stream {
 	uint64_t clock;	  /* of the latest event */
 	uint64_t horizon; /* events from this reading of the clock on are held back */
 
-	/* The lane being read, and the latest clock for which it may go on. */
-	struct stream_lane *current;
+	/* The strand being read, and the latest clock for which it may go on. */
+	struct stream_strand *current;
 	uint64_t limit;
-	struct waiting_lane *heap; /* the others, unless they are dry */
+	struct waiting_strand *heap; /* the others, unless they are dry */
 	unsigned int nr_waiting;
 
-	struct stream_lane **lanes;
-	unsigned int nr_lanes;
-	struct stream_lane nothing;
+	struct stream_strand **strands;
+	unsigned int nr_strands;
+	struct stream_strand nothing;
 };
 
 void stream_open(struct stream *stream, struct source *source);
 void stream_close(struct stream *stream);
 
-/* Allows the events before @horizon, and looks again at lanes that had run dry. */
+/* Allows the events before @horizon, and looks again at strands that had run dry. */
 void stream_allow(struct stream *stream, uint64_t horizon);
 
-/* For stream_ready(): makes the lane with the oldest event current, if there is one. */
+/* For stream_ready(): makes the strand with the oldest event current, if there is one. */
 bool stream_turn(struct stream *stream);
 
-/* Makes the lane with the next event current. False at the horizon, and when no lane has more. */
+/* Makes the strand with the next event current. False at the horizon, and when no strand has more. */
 static inline bool stream_ready(struct stream *stream)
 {
-	const struct stream_lane *lane = stream->current;
+	const struct stream_strand *strand = stream->current;
 
-	return (lane->next != lane->end && MAX(lane->next->time, lane->clock) <= stream->limit) ||
+	return (strand->next != strand->end &&
+		MAX(strand->next->time, strand->clock) <= stream->limit) ||
 	       stream_turn(stream);
 }
 
 /* Only after stream_ready(). @event is good until the next of those. */
 static inline void stream_take(struct stream *stream, struct event *event)
 {
-	struct stream_lane *lane = stream->current;
+	struct stream_strand *strand = stream->current;
 	uint64_t clock;
 
-	if (lane->announced) {
-		event->record = lane->next;
-		clock = lane->next->time;
-		lane->next += 1 + record_slots(lane->next);
+	if (strand->announced) {
+		event->record = strand->next;
+		clock = strand->next->time;
+		strand->next += 1 + payload_slots(strand->next);
 	} else {
 		event->record = NULL;
-		clock = chunk_time(lane->chunk);
-		lane->announced = true;
+		clock = chunk_time(strand->chunk);
+		strand->announced = true;
 	}
-	lane->clock = MAX(lane->clock, clock);
-	stream->clock = MAX(stream->clock, lane->clock);
-	event->lane = lane;
-	event->early = lane->clock < stream->timebase.origin;
+	strand->clock = MAX(strand->clock, clock);
+	stream->clock = MAX(stream->clock, strand->clock);
+	event->strand = strand;
+	event->early = strand->clock < stream->timebase.origin;
 	event->time = timebase_convert(&stream->timebase, stream->clock);
 }
 

@@ -6,35 +6,46 @@
 #include "base/memory.h"
 #include "file/builder.h"
 
-#define WORD_BITS 64
+#define VALUE_BITS 64
 #define MASK_BITS 32 /* so many words at most can be marked as read */
+
+static unsigned int word_bits(const struct capture *capture)
+{
+	return 8 * capture->word_size;
+}
 
 static unsigned int nr_words(const struct capture *capture)
 {
 	const struct xtrace_record *record = capture->records;
-	unsigned int room = record_slots(record) * (XTRACE_SLOT_SIZE / sizeof(uint64_t));
+	unsigned int room = payload_slots(record) * (XTRACE_SLOT_SIZE / sizeof(uint64_t));
 
 	return MIN(MIN(record_detail(record), room), MASK_BITS);
 }
 
 static bool has_bits(const struct capture *capture, uint64_t offset, uint64_t count)
 {
-	for (uint64_t word = offset / WORD_BITS; word * WORD_BITS < offset + count; word++)
+	unsigned int size = word_bits(capture);
+
+	for (uint64_t word = offset / size; word * size < offset + count; word++)
 		if (word >= nr_words(capture) || !(capture->records[0].value >> word & 1))
 			return false;
 	return true;
 }
 
+/* The words are little-endian, and a value may lie across several. */
 static uint64_t read_bits(const struct capture *capture, uint64_t offset, unsigned int count,
 			  bool is_signed)
 {
-	unsigned __int128 window = 0;
-	unsigned int shift = offset % 8, spare = WORD_BITS - count;
-	uint64_t bits;
+	const unsigned char *words = (const void *)(capture->records + 1);
+	unsigned int size = word_bits(capture), spare = VALUE_BITS - count;
+	uint64_t bits = 0, word;
 
-	memcpy(&window, (const char *)(capture->records + 1) + offset / 8,
-	       howmany(shift + count, 8));
-	bits = (uint64_t)(window >> shift) << spare;
+	for (unsigned int done = 0; done < count; done += size - (offset + done) % size) {
+		word = 0;
+		memcpy(&word, words + (offset + done) / size * sizeof(word), capture->word_size);
+		bits |= word >> (offset + done) % size << done;
+	}
+	bits <<= spare;
 	return is_signed ? (uint64_t)((int64_t)bits >> spare) : bits >> spare;
 }
 
@@ -43,12 +54,14 @@ static void find_string(struct value *value)
 	const struct xtrace_record *record = value->capture->records;
 	const struct xtrace_record *end = record + value->capture->nr_slots;
 
-	while ((record += 1 + record_slots(record)) < end) {
-		if ((record_detail(record) & ~XTRACE_STRING_CUT) * WORD_BITS != value->bit_offset)
+	while ((record += 1 + payload_slots(record)) < end) {
+		if ((record_detail(record) & ~XTRACE_STRING_CUT) * word_bits(value->capture) !=
+		    value->bit_offset)
 			continue;
 		value->string = (const char *)(record + 1);
-		value->length = strnlen(
-			value->string, MIN(record->value, record_slots(record) * XTRACE_SLOT_SIZE));
+		value->length =
+			strnlen(value->string,
+				MIN(record->value, payload_slots(record) * XTRACE_SLOT_SIZE));
 		value->cut = record_detail(record) & XTRACE_STRING_CUT;
 	}
 }
@@ -65,14 +78,14 @@ static void load(struct value *value, uint64_t bit_size)
 	enum type_kind kind = value->type ? value->type->kind : TYPE_UNSIGNED;
 
 	if (!bit_size)
-		bit_size = value->type ? value->type->size * 8ULL : WORD_BITS;
+		bit_size = value->type ? value->type->size * 8ULL : word_bits(value->capture);
 	if (kind == TYPE_STRUCT) {
 		/* Its fields each say whether they were captured. */
 		value->captured = !bit_size || has_bits(value->capture, value->bit_offset, 1);
 		return;
 	}
 	value->captured = kind != TYPE_OPAQUE && kind != TYPE_VOID && bit_size &&
-			  bit_size <= WORD_BITS &&
+			  bit_size <= VALUE_BITS &&
 			  has_bits(value->capture, value->bit_offset, bit_size);
 	if (value->captured)
 		value->bits = read_bits(value->capture, value->bit_offset, bit_size,
@@ -88,7 +101,7 @@ static struct value from_parameter(const struct parameter *parameter, const stru
 			       .capture = capture };
 
 	if (parameter->word != WORD_NOT_CAPTURED) {
-		value.bit_offset = (uint64_t)parameter->word * WORD_BITS;
+		value.bit_offset = (uint64_t)parameter->word * word_bits(capture);
 		load(&value, 0);
 	}
 	return value;
@@ -153,10 +166,11 @@ int value_errno(const struct value *value)
 	uint64_t negated = -value->bits;
 	bool possible;
 
+	/* An untyped result may be an int, and a 32-bit kernel's pointers and longs are no wider. */
+	if (value->bits <= UINT32_MAX && (!type || (value->capture->word_size == sizeof(uint32_t) &&
+						    type->size == sizeof(uint32_t))))
+		negated = (uint32_t)negated;
 	if (!type) {
-		/* An int leaves the upper half of its register clear. */
-		if (value->bits <= UINT32_MAX)
-			negated = (uint32_t)negated;
 		possible = value->is_result;
 	} else if (type->kind == TYPE_UNSIGNED) {
 		/* An address or an errno, as from mmap(); but all ones is more often a limit. */

@@ -12,6 +12,7 @@
 /* A copy of an ARGS or RESULT record and the STRING records behind it. */
 struct capture {
 	unsigned int nr_slots;
+	unsigned int word_size; /* as in struct recording_arch */
 	struct xtrace_record records[];
 };
 
@@ -31,7 +32,7 @@ struct value {
 	size_t length;
 	bool cut; /* the string goes on */
 	const struct capture *capture;
-	uint64_t bit_offset; /* in the capture's words */
+	uint64_t bit_offset; /* in the bytes of the capture's words that count */
 };
 
 /* @capture may be NULL: then there are no arguments, and no result. */

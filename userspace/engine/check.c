@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "engine/check.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "arch/arch.h"
 #include "base/memory.h"
 #include "engine/kmod/control.h"
 #include "engine/machine.h"
-#include "probe/cpu_features.h"
 #include "symbols/btf.h"
+#include "symbols/kallsyms.h"
 #include "symbols/unmatched.h"
-
-#define CLOCK_SOURCES "/sys/devices/system/clocksource/clocksource0/available_clocksource"
 
 /*
  * Kernel facilities are known by their symbols, whose names anyone may read. The
@@ -24,8 +24,6 @@ enum facility {
 	HAS_DIRECT_CALLS,
 	HAS_KPROBES,
 	HAS_DATA_SYMBOLS,
-	HAS_RETHOOK,
-	HAS_RETURN_THUNKS,
 	HAS_TRACEPOINTS,
 	HAS_MODULES,
 	HAS_BPF_TRACING,
@@ -37,34 +35,20 @@ static const char *const facility_symbols[NR_FACILITIES] = {
 	[HAS_DIRECT_CALLS] = "ftrace_find_rec_direct",
 	[HAS_KPROBES] = "register_kprobe",
 	[HAS_DATA_SYMBOLS] = "text_mutex",
-	[HAS_RETHOOK] = "rethook_hook",
-	[HAS_RETURN_THUNKS] = "__x86_return_thunk",
 	[HAS_TRACEPOINTS] = "__traceiter_sched_switch",
 	[HAS_MODULES] = "register_module_notifier",
 	[HAS_BPF_TRACING] = "tracing_prog_func_proto",
 };
 
-static void find_facilities(bool has[NR_FACILITIES])
+/* The type of the core's symbol of that name, or 0 if it has none. */
+static char symbol_type(const struct kallsyms *symbols, const char *name)
 {
-	FILE *symbols = fopen("/proc/kallsyms", "re");
-	char line[1024];
-
-	if (!symbols)
-		return;
-	while (fgets(line, sizeof(line), symbols)) {
-		char *name = strrchr(line, ' ');
-
-		if (!name++)
-			continue;
-		/* A kernel without return thunks has a local label of that name. */
-		if (!strcmp(name - 2, "t __x86_return_thunk\n"))
-			continue;
-		*strchrnul(name, '\n') = '\0';
-		for (int i = 0; i < NR_FACILITIES; i++)
-			has[i] |= *name == *facility_symbols[i] &&
-				  !strcmp(name, facility_symbols[i]);
-	}
-	fclose(symbols);
+	for (const struct kallsym *symbol = symbols->items;
+	     symbol < symbols->items + symbols->count; symbol++)
+		if (*symbol->name == *name && !strcmp(symbol->name, name) &&
+		    !strcmp(symbol->module, CORE_MODULE))
+			return symbol->type;
+	return 0;
 }
 
 static bool add(struct diagnosis *diagnosis, const char *name, bool present, const char *needed_by,
@@ -75,21 +59,28 @@ static bool add(struct diagnosis *diagnosis, const char *name, bool present, con
 	return present;
 }
 
-static void check_clocks(struct diagnosis *diagnosis)
+static void check_cpu(struct diagnosis *diagnosis)
 {
-#define CHECK_CPU_FEATURE(bit, name, clocks, remedy)                                            \
-	add(diagnosis, name, file_has_word("/proc/cpuinfo", "flags", name),                     \
-	    (clocks) & (1U << XTRACE_CLOCK_TSC) ? "the tsc and tscp clocks" : "the tscp clock", \
-	    remedy);
-	XTRACE_CPU_FEATURES(CHECK_CPU_FEATURE)
-#undef CHECK_CPU_FEATURE
+	for (const struct arch_feature *row = arch_running()->features; row->name; row++)
+		if (row->is_present)
+			add(diagnosis, row->name, row->is_present(row->name), row->needed_by,
+			    row->remedy);
+}
 
-	/* The kernel withdraws a clock source that it finds unstable. */
-	add(diagnosis, "stable-tsc",
-	    file_has_word(CLOCK_SOURCES, "", "tsc") ||
-		    file_has_word(CLOCK_SOURCES, "", "tsc-early"),
-	    "tsc as the default clock",
-	    "the kernel does not trust the TSC, so the slower mono clock is the default");
+/* Returns whether the kernel has all that this architecture's port requires. */
+static bool check_port(struct diagnosis *diagnosis, const struct kallsyms *symbols)
+{
+	bool usable = true, present;
+
+	for (const struct arch_feature *row = arch_running()->features; row->name; row++) {
+		if (!row->symbol)
+			continue;
+		present = isupper(symbol_type(symbols, row->symbol)) ||
+			  (row->required && diagnosis->kmod);
+		add(diagnosis, row->name, present, row->needed_by, row->remedy);
+		usable &= present || !row->required;
+	}
+	return usable;
 }
 
 /* Returns whether there is what both engines need. */
@@ -113,7 +104,8 @@ static bool check_common(struct diagnosis *diagnosis, const bool has[NR_FACILITI
 }
 
 /* Returns whether the module could be loaded. */
-static bool check_loading(struct diagnosis *diagnosis, const bool has[NR_FACILITIES])
+static bool check_loading(struct diagnosis *diagnosis, const bool has[NR_FACILITIES],
+			  const struct kallsyms *symbols)
 {
 	static char headers[256], remedy[256];
 	bool usable, locked = machine_lockdown() != LOCKDOWN_NONE;
@@ -131,11 +123,7 @@ static bool check_loading(struct diagnosis *diagnosis, const bool has[NR_FACILIT
 		      "use a kernel with CONFIG_KPROBES");
 	usable &= add(diagnosis, "kallsyms-all", has[HAS_DATA_SYMBOLS], "the module",
 		      "use a kernel with CONFIG_KALLSYMS_ALL");
-	usable &= add(diagnosis, "rethook", has[HAS_RETHOOK], "the module",
-		      "use a kernel with CONFIG_RETHOOK");
-	add(diagnosis, "return-thunks", has[HAS_RETURN_THUNKS], "the module's fast exits",
-	    "without CONFIG_MITIGATION_RETHUNK (CONFIG_RETHUNK before 6.9) every call is closed by "
-	    "a return hook, which costs several times as much");
+	usable &= check_port(diagnosis, symbols);
 
 	uname(&kernel);
 	snprintf(headers, sizeof(headers), "/lib/modules/%s/build/Makefile", kernel.release);
@@ -187,8 +175,7 @@ static void add_proven(bool has[NR_FACILITIES], const struct diagnosis *diagnosi
 	if (diagnosis->kmod || diagnosis->bpf)
 		has[HAS_FTRACE] = has[HAS_TRACEPOINTS] = true;
 	if (diagnosis->kmod)
-		has[HAS_KPROBES] = has[HAS_DATA_SYMBOLS] = has[HAS_RETHOOK] = has[HAS_MODULES] =
-			true;
+		has[HAS_KPROBES] = has[HAS_DATA_SYMBOLS] = has[HAS_MODULES] = true;
 	if (diagnosis->bpf)
 		has[HAS_BPF_TRACING] = has[HAS_DIRECT_CALLS] = true;
 }
@@ -196,18 +183,22 @@ static void add_proven(bool has[NR_FACILITIES], const struct diagnosis *diagnosi
 void diagnose(struct diagnosis *diagnosis, const char *kmod_refusal, const char *bpf_refusal)
 {
 	bool has[NR_FACILITIES] = {}, loaded = machine_has_module(), common;
+	struct kallsyms symbols;
 
 	*diagnosis = (struct diagnosis){ .kmod = !kmod_refusal, .bpf = !bpf_refusal };
 	diagnosis->ok = loaded ? diagnosis->kmod : diagnosis->bpf;
-	find_facilities(has);
+	kallsyms_read_proc(&symbols);
+	for (int i = 0; i < NR_FACILITIES; i++)
+		has[i] = symbol_type(&symbols, facility_symbols[i]);
 	add_proven(has, diagnosis);
 
-	check_clocks(diagnosis);
+	check_cpu(diagnosis);
 	common = check_common(diagnosis, has);
-	diagnosis->kmod_loadable = check_loading(diagnosis, has) && common && !loaded;
+	diagnosis->kmod_loadable = check_loading(diagnosis, has, &symbols) && common && !loaded;
 	check_module(diagnosis);
 	if (loaded)
 		add(diagnosis, "kmod-recording", diagnosis->kmod, "the kmod engine", kmod_refusal);
 	check_bpf(diagnosis, has);
 	add(diagnosis, "bpf-recording", diagnosis->bpf, "the BPF engine", bpf_refusal);
+	kallsyms_free(&symbols);
 }

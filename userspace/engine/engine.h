@@ -44,13 +44,28 @@ struct engine {
 	bool stopped;	       /* by stop(), or by its last trigger */
 };
 
+/* What an engine can do besides recording a fixed selection with the monotonic clock. */
+enum engine_ability {
+	ENGINE_ENABLES = 1 << 0, /* it has a global selection, and waits for later modules */
+	ENGINE_TRIGGERS = 1 << 1,
+	ENGINE_BUDGET = 1 << 2,
+	ENGINE_COUNTER = 1 << 3, /* it can read the CPU's counter */
+};
+
 struct engine_ops {
 	const char *name; /* as in --engine, and in the file */
+	unsigned int abilities;
+	const char *lack; /* ends the sentence "--trigger needs ...", for what it cannot do */
+
+	/* The size of a CPU's buffer where -m gives none, for so many functions. */
+	uint64_t (*default_buffer_size)(const struct xtrace_config *config, size_t functions);
+	/* With ENGINE_ENABLES: the size of the global selection. */
+	void (*count_enabled)(size_t *functions, size_t *rules);
 
 	/* Every function of the running kernel, with those it refuses. The caller frees it. */
 	struct catalog *(*catalog)(void);
 	/*
-	 * Sets everything up, but logs nothing yet. It refuses what it cannot do, shows
+	 * Sets everything up, but logs nothing yet. It shows
 	 * progress(), and returns NULL if interrupted(). @request outlives the engine.
 	 */
 	struct engine *(*open)(const struct engine_request *request);
@@ -70,13 +85,5 @@ struct engine_ops {
 	void (*halt)(struct engine *engine);
 	void (*close)(struct engine *engine);
 };
-
-extern const struct engine_ops kmod_engine;
-extern const struct engine_ops bpf_engine;
-
-/* The engine called @name; for NULL the module if it is loaded, else BPF, with a note. */
-const struct engine_ops *engine_choose(const char *name);
-/* As in --clock; NULL for a number that is no clock's. */
-const char *clock_name(enum xtrace_clock clock);
 
 #endif

@@ -12,28 +12,6 @@
 
 #define INITIAL_USER_NAMESPACE 0xeffffffdU /* its inode: the kernel's PROC_USER_INIT_INO */
 
-bool file_has_word(const char *path, const char *prefix, const char *word)
-{
-	FILE *file = fopen(path, "re");
-	char *line = NULL;
-	bool found = false;
-	size_t size = 0;
-
-	if (!file)
-		return false;
-	while (!found && getline(&line, &size, file) > 0) {
-		char *rest = line;
-
-		if (strncmp(line, prefix, strlen(prefix)) != 0)
-			continue;
-		while (rest && !found)
-			found = !strcmp(strsep(&rest, " \t\n"), word);
-	}
-	free(line);
-	fclose(file);
-	return found;
-}
-
 /* The command line tells where securityfs is not mounted, as in most containers. */
 static bool is_locked_down(const char *shown, const char *option)
 {

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/parse.h"
+#include "base/words.h"
 
 #define ROOT_REMEDY "run xtracectl as root, with sudo, and outside any user namespace"
 #define RELEASE_REMEDY "run 'rmmod xtrace', and load the module that came with this xtracectl"
@@ -38,8 +39,5 @@ bool machine_is_too_old(void);
 
 bool machine_has_ftrace_off(void);
 bool machine_online_cpus(struct cpu_list *cpus);
-
-/* Whether a line of the file that starts with @prefix has @word in it, between spaces. */
-bool file_has_word(const char *path, const char *prefix, const char *word);
 
 #endif

@@ -5,9 +5,13 @@
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
+#include <xtrace/device.h>
 
 #include "base/format.h"
 #include "base/memory.h"
+
+/* No default takes a larger part of a larger machine. */
+#define MOST_SPARE (12ULL << 30)
 
 #define CGROUP_ROOT "/sys/fs/cgroup"
 
@@ -79,4 +83,13 @@ const char *spare_memory_name(struct spare_memory spare)
 	snprintf(name, sizeof(name), "the memory that the cgroup's limit (memory.max, %s) leaves",
 		 format_size(spare.limit).text);
 	return name;
+}
+
+uint64_t spare_buffer_size(uint64_t wanted, uint64_t count, unsigned int share)
+{
+	uint64_t allowed = MIN(spare_memory().bytes, MOST_SPARE) / share;
+
+	while (wanted > XTRACE_MIN_BUFFER && wanted * count > allowed)
+		wanted /= 2;
+	return wanted;
 }

@@ -14,4 +14,7 @@ struct spare_memory spare_memory(void);
 /* "the free memory", or what the limit leaves, for a message. Good until the next call. */
 const char *spare_memory_name(struct spare_memory spare);
 
+/* @wanted, halved until @count such buffers take at most 1/@share of the spare memory. */
+uint64_t spare_buffer_size(uint64_t wanted, uint64_t count, unsigned int share);
+
 #endif

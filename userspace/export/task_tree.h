@@ -3,8 +3,8 @@
 #ifndef XTRACE_EXPORT_TASK_TREE_H
 #define XTRACE_EXPORT_TASK_TREE_H
 
-#include "calls/profile.h"
-#include "calls/tree.h"
+#include "summary/profile.h"
+#include "summary/tree.h"
 #include "export/export.h"
 
 struct named_task;

@@ -13,7 +13,7 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "decode/xray/format.h"
-#include "decode/xray/lanes.h"
+#include "decode/xray/strands.h"
 #include "export/xray_names.h"
 #include "file/builder.h"
 
@@ -153,7 +153,7 @@ static void copy_arguments(struct xray_record *record, const struct capture *cap
 {
 	const struct xtrace_record *head = capture->records;
 	const uint64_t *words = (const uint64_t *)(head + 1);
-	unsigned int count = MIN(record_detail(head), 2 * record_slots(head));
+	unsigned int count = MIN(record_detail(head), 2 * payload_slots(head));
 
 	for (unsigned int i = 0; i < MIN(count, XTRACE_MAX_WORDS) && head->value >> i & 1; i++)
 		xray_add_argument(record, words[i]);

@@ -53,7 +53,8 @@ static void write_elf(const char *path, const Elf64_Shdr *headers, void *const *
 	if (built) {
 		header->e_ident[EI_DATA] = ELFDATA2LSB;
 		header->e_type = ET_EXEC;
-		header->e_machine = EM_X86_64;
+		/* It holds no code, and llvm-xray needs only a machine that it knows. */
+		header->e_machine = arch_default()->elf_machine;
 		header->e_shstrndx = STRINGS;
 	}
 	if (!built || elf_update(elf, ELF_C_WRITE) < 0 || close(fd))
@@ -90,8 +91,9 @@ void xray_names_write(const struct xray_names *names, const char *path)
 			      .sh_size = (count + 1) * sizeof(*symbols) },
 		[STRINGS] = { .sh_type = SHT_STRTAB },
 	};
+	size_t size;
 	char *text;
-	FILE *strings = open_memstream(&text, &headers[STRINGS].sh_size);
+	FILE *strings = open_memstream(&text, &size);
 
 	if (!strings)
 		die("out of memory");
@@ -112,6 +114,7 @@ void xray_names_write(const struct xray_names *names, const char *path)
 	}
 	if (fclose(strings))
 		die("out of memory");
+	headers[STRINGS].sh_size = size;
 	write_elf(path, headers,
 		  (void *[NR_SECTIONS]){ [MAP] = sleds, [SYMBOLS] = symbols, [STRINGS] = text });
 	free(text);

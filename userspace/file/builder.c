@@ -35,9 +35,8 @@ bool chunk_add_call(union chunk_buffer *buffer, uint64_t time, unsigned int kind
 bool chunk_add_sized(union chunk_buffer *buffer, uint64_t time, unsigned int kind,
 		     unsigned int detail, uint32_t value, const void *payload, size_t size)
 {
-	size_t slots = howmany(size, XTRACE_SLOT_SIZE);
-	uint32_t tag = kind << XTRACE_KIND_SHIFT | detail << XTRACE_DETAIL_SHIFT | slots;
+	const struct xtrace_record record = { sized_tag(kind, detail, size), value, time };
 
-	return slots <= XTRACE_SLOTS_MASK &&
-	       add(buffer, &(struct xtrace_record){ tag, value, time }, payload, size);
+	return howmany(size, XTRACE_SLOT_SIZE) <= XTRACE_SLOTS_MASK &&
+	       add(buffer, &record, payload, size);
 }

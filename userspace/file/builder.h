@@ -6,28 +6,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <xtrace/record.h>
+
+#include "common/record.h"
 
 union chunk_buffer {
 	struct xtrace_chunk chunk;
 	unsigned char bytes[XTRACE_CHUNK_SIZE];
 };
-
-static inline unsigned int record_kind(const struct xtrace_record *record)
-{
-	return record->tag >> XTRACE_KIND_SHIFT;
-}
-
-static inline unsigned int record_detail(const struct xtrace_record *record)
-{
-	return (record->tag & XTRACE_ID_MASK) >> XTRACE_DETAIL_SHIFT;
-}
-
-/* How many slots of payload follow. */
-static inline unsigned int record_slots(const struct xtrace_record *record)
-{
-	return record_kind(record) < XTRACE_KIND_SIZED ? 0 : record->tag & XTRACE_SLOTS_MASK;
-}
 
 static inline const struct xtrace_record *chunk_end(const struct xtrace_chunk *chunk)
 {

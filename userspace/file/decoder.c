@@ -114,8 +114,8 @@ static bool take_call(struct decoder *decoder, unsigned int code, struct xtrace_
 static bool take_sized(struct decoder *decoder, struct xtrace_record *record, size_t room)
 {
 	return take_extra(decoder, record, offsetof(struct xtrace_record, time)) &&
-	       record_slots(record) < room &&
-	       take_extra(decoder, record + 1, (size_t)record_slots(record) * XTRACE_SLOT_SIZE);
+	       payload_slots(record) < room &&
+	       take_extra(decoder, record + 1, (size_t)payload_slots(record) * XTRACE_SLOT_SIZE);
 }
 
 static bool take_any(struct decoder *decoder, struct xtrace_record *record, size_t room)
@@ -150,7 +150,7 @@ static bool take_chunk(struct decoder *decoder, struct xtrace_chunk *chunk)
 	while ((record = take_usual(decoder, record, end - record)) < end) {
 		if (!take_any(decoder, record, end - record))
 			return false;
-		record += 1 + record_slots(record);
+		record += 1 + payload_slots(record);
 	}
 	return true;
 }

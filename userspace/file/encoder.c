@@ -106,7 +106,7 @@ static unsigned int add_sized(struct encoder *encoder, const struct xtrace_recor
 	    (kind == XTRACE_KIND_OFF && record_detail(record) == XTRACE_OFF_BUDGET))
 		encoder->names(encoder->context, record->value);
 	add_extra(encoder, record, offsetof(struct xtrace_record, time));
-	add_extra(encoder, record + 1, (size_t)record_slots(record) * XTRACE_SLOT_SIZE);
+	add_extra(encoder, record + 1, (size_t)payload_slots(record) * XTRACE_SLOT_SIZE);
 	return CODE_SIZED;
 }
 
@@ -142,10 +142,10 @@ bool encoder_add(struct encoder *encoder, const struct xtrace_chunk *chunk)
 	make_room(encoder, encoder->nr_slots);
 	add_extra(encoder, chunk, sizeof(*chunk));
 	while ((record = add_usual(encoder, record, end)) < end) {
-		if (record_slots(record) >= end - record)
+		if (payload_slots(record) >= end - record)
 			return false;
 		add_any(encoder, record);
-		record += 1 + record_slots(record);
+		record += 1 + payload_slots(record);
 	}
 	encoder->header.last_time = MAX(encoder->state.time, chunk->time);
 	encoder->header.lost = chunk->lost;

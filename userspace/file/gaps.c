@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "file/gaps.h"
 
-#include <string.h>
 #include <sys/param.h>
 
 #include "base/format.h"
@@ -19,13 +18,14 @@ static void warn_of_overflow(uint64_t count, uint64_t buffer_size)
 
 static const char *why_missed(const struct recording *recording)
 {
-	if (!strcmp(recording->info.engine ?: "", "bpf"))
+	if (recording_frames(recording) == FRAMES_OF_HOOK)
 		return "the kernel skips a BPF hook that interrupts another; xtrace.ko loses none of these";
 	return "the module could not tell whose they were, or had no return hook for --under; larger buffers would not help";
 }
 
 void recording_warn_of_gaps(const struct recording *recording, uint64_t buffer_size)
 {
+	const struct arch *arch = arch_named(recording->info.arch.name);
 	uint64_t missed = MIN(recording->missed, recording->lost);
 
 	if (recording->lost > missed)
@@ -38,6 +38,7 @@ void recording_warn_of_gaps(const struct recording *recording, uint64_t buffer_s
 			format_count((int64_t)recording->unhooked).text,
 			plural(recording->unhooked));
 	if (recording->clock_replaced)
-		note("the TSC was found unstable or reset at %s s; later times are from the monotonic clock",
+		note("the %s was found unstable or reset at %s s; later times are from the monotonic clock",
+		     arch ? arch->counter : "CPU's counter",
 		     format_seconds(recording_time(recording, recording->clock_replaced)).text);
 }

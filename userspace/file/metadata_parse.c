@@ -44,6 +44,10 @@ static struct parsed_type type_of(const struct metadata_parser *parser, const js
 static bool parse_recording(struct metadata_parser *parser, const json_t *object)
 {
 	const struct recording_info info = {
+		.arch.name = text_of(object, "arch"),
+		.arch.word_size = number_of(object, "word_size"),
+		.arch.argument_registers = number_of(object, "argument_registers"),
+		.arch.result_registers = number_of(object, "result_registers"),
 		.engine = text_of(object, "engine"),
 		.clock = text_of(object, "clock"),
 		.kernel = text_of(object, "kernel"),
@@ -60,6 +64,9 @@ static bool parse_recording(struct metadata_parser *parser, const json_t *object
 	};
 
 	if (!info.clock_hz)
+		return false;
+	if ((info.arch.name || info.arch.word_size) && info.arch.word_size != 4 &&
+	    info.arch.word_size != 8)
 		return false;
 	recording_set_info(parser->recording, &info);
 	parser->begun = true;

@@ -60,6 +60,10 @@ void metadata_print_recording(FILE *out, const struct recording *recording, bool
 	const struct recording_info *info = &recording->info;
 	json_t *object = json_object();
 
+	set_text(object, "arch", info->arch.name);
+	set_number(object, "word_size", info->arch.word_size);
+	set_number(object, "argument_registers", info->arch.argument_registers);
+	set_number(object, "result_registers", info->arch.result_registers);
 	set_text(object, "engine", info->engine);
 	set_text(object, "clock", info->clock);
 	set_text(object, "kernel", info->kernel);

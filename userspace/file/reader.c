@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Opening a file walks its sections once: it checks them all, reads the metadata, and
- * notes where each CPU's blocks lie. A lane then decodes its blocks one at a time.
+ * notes where each CPU's blocks lie. A strand then decodes its blocks one at a time.
  */
 #include "file/reader.h"
 
@@ -24,7 +24,7 @@ struct block_place {
 	size_t size;
 };
 
-struct lane {
+struct strand {
 	struct block_place *blocks;
 	size_t nr_blocks;
 	size_t memory; /* for the largest */
@@ -37,17 +37,17 @@ struct reader {
 	ZSTD_DCtx *zstd;
 	void *payload;
 	size_t payload_room;
-	struct lane *lanes;
+	struct strand *strands;
 
 	/* While opening. */
-	struct lane cpus[FILE_MAX_CPUS];
+	struct strand cpus[FILE_MAX_CPUS];
 	struct metadata_parser parser;
 	size_t metadata_size, block_memory;
 	uint64_t first_time, last_time;
 };
 
 struct cursor {
-	const struct lane *lane;
+	const struct strand *strand;
 	size_t next_block;
 	struct decoder decoder;
 };
@@ -81,11 +81,11 @@ static void damaged_at(struct reader *reader, uint64_t offset)
 	source_damaged(&reader->source, "damaged at byte %" PRIu64, offset);
 }
 
-static void *open_lane(struct source *source, unsigned int lane)
+static void *open_strand(struct source *source, unsigned int strand)
 {
 	struct cursor *cursor = xcalloc(1, sizeof(*cursor));
 
-	cursor->lane = &reader_of(source)->lanes[lane];
+	cursor->strand = &reader_of(source)->strands[strand];
 	return cursor;
 }
 
@@ -93,13 +93,13 @@ static const struct xtrace_chunk *next_chunk(struct source *source, void *place)
 {
 	struct reader *reader = reader_of(source);
 	struct cursor *cursor = place;
-	const struct block_place *blocks = cursor->lane->blocks, *block;
+	const struct block_place *blocks = cursor->strand->blocks, *block;
 	const struct xtrace_chunk *chunk;
 
 	while (!(chunk = decoder_next(&cursor->decoder))) {
 		if (cursor->decoder.damaged)
 			damaged_at(reader, blocks[cursor->next_block - 1].offset);
-		if (cursor->next_block == cursor->lane->nr_blocks)
+		if (cursor->next_block == cursor->strand->nr_blocks)
 			break;
 		block = &blocks[cursor->next_block++];
 		if (read_payload(reader, block->offset, block->size))
@@ -110,7 +110,7 @@ static const struct xtrace_chunk *next_chunk(struct source *source, void *place)
 	return chunk;
 }
 
-static void close_lane(struct source *source, void *place)
+static void close_strand(struct source *source, void *place)
 {
 	struct cursor *cursor = place;
 
@@ -128,7 +128,7 @@ static void close_reader(struct source *source)
 	recording_free(source->recording);
 	ZSTD_freeDCtx(reader->zstd);
 	close(reader->fd);
-	free(reader->lanes);
+	free(reader->strands);
 	free(reader->payload);
 	free(reader);
 }
@@ -153,21 +153,21 @@ static bool take_block(struct reader *reader, uint64_t offset, size_t size)
 {
 	const struct block_header *header = reader->payload;
 	size_t memory = block_memory(header, size);
-	struct lane *lane;
+	struct strand *strand;
 
 	if (!memory)
 		return false;
-	lane = &reader->cpus[header->cpu];
-	if (memory > lane->memory) {
-		if (reader->block_memory + memory - lane->memory > MAX_BLOCK_MEMORY)
+	strand = &reader->cpus[header->cpu];
+	if (memory > strand->memory) {
+		if (reader->block_memory + memory - strand->memory > MAX_BLOCK_MEMORY)
 			return false;
-		reader->block_memory += memory - lane->memory;
-		lane->memory = memory;
+		reader->block_memory += memory - strand->memory;
+		strand->memory = memory;
 	}
-	*ARRAY_APPEND(lane->blocks, lane->nr_blocks) = (struct block_place){ offset, size };
-	lane->lost = header->lost;
+	*ARRAY_APPEND(strand->blocks, strand->nr_blocks) = (struct block_place){ offset, size };
+	strand->lost = header->lost;
 	if (header->flags & BLOCK_HAS_OFF)
-		reader->source.lanes_are_independent = false;
+		reader->source.strands_are_independent = false;
 	reader->first_time = MIN(reader->first_time, header->first_time);
 	reader->last_time = MAX(reader->last_time, header->last_time);
 	return true;
@@ -239,8 +239,8 @@ static void walk_sections(struct reader *reader)
 			       (intmax_t)lseek(reader->fd, 0, SEEK_END));
 }
 
-/* Without the clock's rate no time would be right, so then there are no lanes. */
-static void gather_lanes(struct reader *reader)
+/* Without the clock's rate no time would be right, so then there are no strands. */
+static void gather_strands(struct reader *reader)
 {
 	struct recording *recording = reader->source.recording;
 	struct recording_info *info = &recording->info;
@@ -248,10 +248,11 @@ static void gather_lanes(struct reader *reader)
 
 	for (unsigned int cpu = 0; reader->parser.begun && cpu < FILE_MAX_CPUS; cpu++) {
 		if (reader->cpus[cpu].nr_blocks)
-			*ARRAY_APPEND(reader->lanes, reader->source.nr_lanes) = reader->cpus[cpu];
+			*ARRAY_APPEND(reader->strands,
+				      reader->source.nr_strands) = reader->cpus[cpu];
 		lost += reader->cpus[cpu].lost;
 	}
-	if (!reader->source.nr_lanes)
+	if (!reader->source.nr_strands)
 		return;
 	recording->lost = MAX(recording->lost, lost);
 	recording->stop_time = MAX(recording->stop_time, reader->last_time);
@@ -308,13 +309,14 @@ static bool check_version(struct reader *reader, const char *name)
 
 struct source *reader_open(int fd, const char *name)
 {
-	static const struct source_ops ops = { open_lane, next_chunk, close_lane, close_reader };
+	static const struct source_ops ops = { open_strand, next_chunk, close_strand,
+					       close_reader };
 	struct reader *reader = xcalloc(1, sizeof(*reader));
 
 	reader->source.ops = &ops;
 	reader->source.recording = recording_new(&(struct recording_info){});
 	reader->parser.recording = reader->source.recording;
-	reader->source.lanes_are_independent = true;
+	reader->source.strands_are_independent = true;
 	reader->fd = fd;
 	reader->first_time = UINT64_MAX;
 	reader->zstd = ZSTD_createDCtx();
@@ -326,6 +328,6 @@ struct source *reader_open(int fd, const char *name)
 	}
 	walk_sections(reader);
 	metadata_parser_free(&reader->parser);
-	gather_lanes(reader);
+	gather_strands(reader);
 	return &reader->source;
 }

@@ -7,42 +7,37 @@
 #include "base/parse.h"
 #include "symbols/catalog.h"
 
-#define ALLOCATION_SIZE 65536
-
-/* Tens of thousands of small strings are freed together, so they share large blocks. */
-struct allocation {
-	struct allocation *next;
-	size_t used, size;
-	uint64_t words[];
-};
-
 void *recording_allocate(struct recording *recording, size_t size)
 {
-	struct allocation *block = recording->allocations;
-
-	size = roundup(size, sizeof(block->words[0]));
-	if (!block || size > block->size - block->used) {
-		size_t room = MAX(size, ALLOCATION_SIZE);
-
-		block = xcalloc(1, sizeof(*block) + room);
-		block->size = room;
-		block->next = recording->allocations;
-		recording->allocations = block;
-	}
-	block->used += size;
-	return (char *)block->words + block->used - size;
+	return memset(obstack_alloc(&recording->arena, size), 0, size);
 }
 
 const char *recording_copy_string(struct recording *recording, const char *text)
 {
-	size_t size = text ? strlen(text) + 1 : 0;
+	return text ? obstack_copy0(&recording->arena, text, strlen(text)) : NULL;
+}
 
-	return text ? memcpy(recording_allocate(recording, size), text, size) : NULL;
+struct recording_arch recording_arch_of(const struct arch *arch)
+{
+	return (struct recording_arch){ arch->name, arch->word_size, arch->argument_registers,
+					arch->result_registers };
+}
+
+enum frames recording_frames(const struct recording *recording)
+{
+	const char *engine = recording->info.engine ?: "";
+
+	if (!strcmp(engine, "kmod"))
+		return FRAMES_STACK_POINTER;
+	return strcmp(engine, "bpf") ? FRAMES_MADE_UP : FRAMES_OF_HOOK;
 }
 
 void recording_set_info(struct recording *recording, const struct recording_info *info)
 {
 	recording->info = *info;
+	recording->info.arch.name = recording_copy_string(recording, info->arch.name);
+	if (!info->arch.word_size)
+		recording->info.arch = recording_arch_of(arch_default());
 	recording->info.engine = recording_copy_string(recording, info->engine);
 	recording->info.clock = recording_copy_string(recording, info->clock);
 	recording->info.kernel = recording_copy_string(recording, info->kernel);
@@ -54,18 +49,14 @@ struct recording *recording_new(const struct recording_info *info)
 {
 	struct recording *recording = xcalloc(1, sizeof(*recording));
 
+	arena_init(&recording->arena);
 	recording_set_info(recording, info);
 	return recording;
 }
 
 void recording_free(struct recording *recording)
 {
-	while (recording->allocations) {
-		struct allocation *block = recording->allocations;
-
-		recording->allocations = block->next;
-		free(block);
-	}
+	obstack_free(&recording->arena, NULL);
 	free(recording->functions);
 	free(recording);
 }
@@ -120,13 +111,12 @@ void *id_table_reach(void *table, uint32_t *length, uint32_t id, size_t size)
 struct timebase recording_timebase(const struct recording *recording)
 {
 	uint64_t hz = recording->info.clock_hz ?: NSEC_PER_SEC;
-	unsigned __int128 fraction = (unsigned __int128)(NSEC_PER_SEC % hz) << 64;
 
 	return (struct timebase){
 		.origin = recording->info.start_time,
 		.whole = NSEC_PER_SEC / hz,
 		/* Rounded up, so that a whole number of nanoseconds comes out as just that. */
-		.fraction = (fraction + hz - 1) / hz,
+		.fraction = divide_wide(NSEC_PER_SEC % hz, hz - 1, hz),
 	};
 }
 

@@ -10,7 +10,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "symbols/prototype.h"
+#include "arch/arch.h"
+#include "base/arena.h"
+#include "base/wide.h"
 
 struct recorded_function {
 	uint32_t id;
@@ -28,10 +30,27 @@ struct recorded_function {
 	const char *distinct_name, *label; /* kept for view/label.h */
 };
 
-/* Any string may be NULL. */
+/* All that reading depends on of the machine that made a recording. */
+struct recording_arch {
+	const char *name;   /* as uname() gave it */
+	uint32_t word_size; /* the bytes that count of each 64-bit word of a capture: 4 or 8 */
+	uint32_t argument_registers, result_registers;
+};
+
+struct recording_arch recording_arch_of(const struct arch *arch);
+
+/* What the frames of a recording's calls are. */
+enum frames {
+	FRAMES_STACK_POINTER, /* but an exit's can be XTRACE_FRAME_SLACK lower */
+	FRAMES_OF_HOOK,	      /* where a BPF hook ran, which is the same at both ends */
+	FRAMES_MADE_UP,	      /* the log had none */
+};
+
+/* Any string may be NULL. An @arch without a word size stands for arch_default(). */
 struct recording_info {
+	struct recording_arch arch;
 	const char *engine; /* "kmod", "bpf", "xray" */
-	const char *clock;  /* "tsc", "tscp", "mono" */
+	const char *clock;  /* as in --clock */
 	const char *kernel; /* its release */
 	const char *host;
 	const char *command; /* the recorder's command line */
@@ -45,8 +64,6 @@ struct recording_info {
 	uint64_t last;		/* the nanoseconds of --last, if that has cut something off */
 };
 
-struct allocation;
-
 struct recording {
 	struct recording_info info;
 	uint64_t stop_time; /* a reading of the clock; 0 while it runs */
@@ -59,11 +76,12 @@ struct recording {
 	struct recorded_function **functions; /* by id; NULL where there is none */
 	uint32_t nr_ids;
 	uint64_t revision; /* grows whenever a function is added or changed */
-	struct allocation *allocations;
+	struct obstack arena;
 };
 
 struct recording *recording_new(const struct recording_info *info);
 void recording_set_info(struct recording *recording, const struct recording_info *info);
+enum frames recording_frames(const struct recording *recording);
 void recording_free(struct recording *recording);
 
 /* Zeroed memory, and a copy of @text (or NULL), that live as long as the recording. */
@@ -81,6 +99,12 @@ static inline struct recorded_function *recording_function(const struct recordin
 							   uint32_t id)
 {
 	return id < recording->nr_ids ? recording->functions[id] : NULL;
+}
+
+/* The least that a task's kernel stack can be: 16 KiB with 64-bit words, and 8 KiB with 32. */
+static inline uint32_t recording_stack_size(const struct recording *recording)
+{
+	return 2048 * recording->info.arch.word_size;
 }
 
 /* Grows a table of @length elements of @size with zeros, until it has one for @id. */
@@ -102,8 +126,7 @@ static inline uint64_t timebase_convert(const struct timebase *timebase, uint64_
 {
 	uint64_t ticks = clock - timebase->origin;
 
-	return ticks * timebase->whole +
-	       (uint64_t)((unsigned __int128)ticks * timebase->fraction >> 64);
+	return ticks * timebase->whole + multiply_high(ticks, timebase->fraction);
 }
 
 #endif

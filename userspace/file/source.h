@@ -2,11 +2,11 @@
 /*
  * Where chunks come from: xtrace.data, another tool's log, or a running recording.
  *
- * A source has lanes, each a sequence of chunks in the order of time. In a
- * recording a lane is a CPU. What record.h says of a CPU (its current task, its
- * sequence numbers, its losses) is taken of the lane, so a log that is kept by
- * thread can have a lane a thread, and begin a new chunk where the CPU changes.
- * A lane's first chunk, and one that follows a gap, names its task in the header.
+ * A source has strands, each a sequence of chunks in the order of time. In a
+ * recording a strand is a CPU. What record.h says of a CPU (its current task, its
+ * sequence numbers, its losses) is taken of the strand, so a log that is kept by
+ * thread can have a strand a thread, and begin a new chunk where the CPU changes.
+ * A strand's first chunk, and one that follows a gap, names its task in the header.
  */
 #ifndef XTRACE_FILE_SOURCE_H
 #define XTRACE_FILE_SOURCE_H
@@ -18,14 +18,14 @@
 struct source;
 
 struct source_ops {
-	/* A place at the start of @lane. Several may be open on one lane at once. */
-	void *(*open_lane)(struct source *source, unsigned int lane);
+	/* A place at the start of @strand. Several may be open on one strand at once. */
+	void *(*open_strand)(struct source *source, unsigned int strand);
 	/*
 	 * The next chunk, good until the next call with this cursor, or NULL if there is
 	 * none (yet). Its size must be sound, and no record may run past it.
 	 */
 	const struct xtrace_chunk *(*next_chunk)(struct source *source, void *cursor);
-	void (*close_lane)(struct source *source, void *cursor);
+	void (*close_strand)(struct source *source, void *cursor);
 	/* Frees the source and its recording. */
 	void (*close)(struct source *source);
 };
@@ -33,9 +33,9 @@ struct source_ops {
 struct source {
 	const struct source_ops *ops;
 	struct recording *recording;
-	unsigned int nr_lanes;
-	/* It is known to hold no OFF, the one record that reaches into other lanes' open calls. */
-	bool lanes_are_independent;
+	unsigned int nr_strands;
+	/* It is known to hold no OFF, the one record that reaches into other strands' open calls. */
+	bool strands_are_independent;
 	/* What tracing added to a call on average, as of the last whole pass. */
 	uint64_t mean_cost_ps;
 	/* The first thing found wrong, as a phrase with its offset; empty if nothing was. */

@@ -33,8 +33,9 @@ struct recording *describe_recording(const struct describer *describer)
 	uname(&machine);
 	read_command_line(command, sizeof(command));
 	return recording_new(&(struct recording_info){
+		.arch = recording_arch_of(arch_running()),
 		.engine = describer->engine->ops->name,
-		.clock = clock_name(info->clock),
+		.clock = arch_clock_name(arch_running(), info->clock),
 		.kernel = machine.release,
 		.host = machine.nodename,
 		.command = command,

@@ -21,7 +21,7 @@ void dropped_find(struct dropped *dropped, const struct xtrace_chunk *chunk, uin
 	if (!dropped->oldest || chunk_time(chunk) < dropped->oldest)
 		dropped->oldest = chunk_time(chunk);
 	for (const struct xtrace_record *record = chunk->records; record < end;
-	     record += 1 + record_slots(record))
+	     record += 1 + payload_slots(record))
 		if (record_kind(record) == XTRACE_KIND_OFF &&
 		    record_detail(record) == XTRACE_OFF_BUDGET && record->time >= since)
 			*ARRAY_APPEND(dropped->ids, dropped->count) = record->value;
@@ -50,10 +50,10 @@ static int compare_drops(const void *left, const void *right)
 	return (a->time > b->time) - (a->time < b->time);
 }
 
-void dropped_restore(struct dropped *dropped, uint64_t since, uint32_t lane,
+void dropped_restore(struct dropped *dropped, uint64_t since, uint32_t strand,
 		     struct engine_sink *sink)
 {
-	struct xtrace_chunk header = { .cpu = lane };
+	struct xtrace_chunk header = { .cpu = strand };
 	union chunk_buffer buffer;
 
 	if (!dropped->nr_told)

@@ -29,9 +29,9 @@ void dropped_find(struct dropped *dropped, const struct xtrace_chunk *chunk, uin
 void dropped_tell(struct dropped *dropped, uint32_t id, uint64_t time);
 /*
  * Gives @sink the OFF records that a flight recording has overwritten, or that came before
- * @since, as those of a CPU @lane that does not exist. None is dated before the oldest chunk.
+ * @since, as those of a CPU @strand that does not exist. None is dated before the oldest chunk.
  */
-void dropped_restore(struct dropped *dropped, uint64_t since, uint32_t lane,
+void dropped_restore(struct dropped *dropped, uint64_t since, uint32_t strand,
 		     struct engine_sink *sink);
 /* Names the first few in a note, if there are any. */
 void dropped_say(const struct dropped *dropped, const struct recording *recording);

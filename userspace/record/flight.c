@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "arch/arch.h"
 #include "base/format.h"
 #include "base/memory.h"
 #include "engine/kmod/control.h"
@@ -21,7 +22,7 @@ int flight_start(const struct record_options *options, enum output_format format
 	info = &session.engine->info;
 	if (format != OUTPUT_TEXT)
 		summary_print(json_pack("{si ss sI}", "id", info->id, "clock",
-					clock_name(info->clock), "buffer_size",
+					arch_clock_name(arch_running(), info->clock), "buffer_size",
 					(json_int_t)info->buffer_size),
 			      format);
 	else

@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/terminal.h"
 #include "base/text.h"
+#include "base/wide.h"
 #include "file/builder.h"
 #include "file/gaps.h"
 #include "record/output.h"
@@ -29,7 +30,7 @@ static bool ends_before(const struct xtrace_chunk *chunk, uint64_t time)
 	const struct xtrace_record *end = chunk_end(chunk);
 
 	for (const struct xtrace_record *record = chunk->records; record < end;
-	     record += 1 + record_slots(record))
+	     record += 1 + payload_slots(record))
 		if (record->time >= time)
 			return false;
 	return chunk->time < time;
@@ -165,7 +166,7 @@ int record_to_file(const struct record_options *options, const struct destinatio
 
 static void keep_last(struct recording_info *info, uint64_t now, uint64_t last)
 {
-	unsigned __int128 ticks = (unsigned __int128)last * info->clock_hz / NSEC_PER_SEC;
+	uint64_t ticks = multiply_divide(last, info->clock_hz, 0, NSEC_PER_SEC);
 	uint64_t skipped;
 
 	if (ticks >= now - info->start_time)
@@ -173,7 +174,7 @@ static void keep_last(struct recording_info *info, uint64_t now, uint64_t last)
 	skipped = now - info->start_time - ticks;
 	info->last = last;
 	info->start_time += skipped;
-	info->start_realtime += (unsigned __int128)skipped * NSEC_PER_SEC / info->clock_hz;
+	info->start_realtime += multiply_divide(skipped, NSEC_PER_SEC, 0, info->clock_hz);
 }
 
 int snapshot_to_file(uint32_t id, const struct record_options *options,

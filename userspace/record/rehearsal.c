@@ -15,7 +15,6 @@
 #include "file/builder.h"
 #include "record/session.h"
 
-#define FUNCTION "__x64_sys_sched_get_priority_min"
 #define ERROR_LABEL "xtracectl: error: "
 
 struct rehearsal {
@@ -26,7 +25,7 @@ struct rehearsal {
 static void take_chunk(struct session *session, const struct xtrace_chunk *chunk)
 {
 	for (const struct xtrace_record *record = chunk->records; record < chunk_end(chunk);
-	     record += 1 + record_slots(record))
+	     record += 1 + payload_slots(record))
 		if (record_kind(record) == XTRACE_KIND_ENTRY)
 			container_of(session, struct rehearsal, session)->entered = true;
 }
@@ -62,11 +61,12 @@ static NORETURN void record_one_call(const char *engine)
 	struct rehearsal rehearsal = { .session.take_chunk = take_chunk };
 	struct record_options options = { .engine = engine, .nr_pids = 1 };
 	struct session *session = &rehearsal.session;
+	char *function = xasprintf("%ssched_get_priority_min", arch_running()->syscall_prefix);
 	int cue;
 	uint32_t caller = start_caller(&cue);
 
 	options.pids = &caller;
-	selection_add(&options.selection, FUNCTION);
+	selection_add(&options.selection, function);
 	session_start(session, &options);
 	session_run(session);
 	if (write(cue, "", 1) != 1)
@@ -77,7 +77,7 @@ static NORETURN void record_one_call(const char *engine)
 	session_close(session);
 	waitpid((pid_t)caller, NULL, 0);
 	if (!rehearsal.entered)
-		die("it recorded nothing of a call of " FUNCTION);
+		die("it recorded nothing of a call of %s", function);
 	_exit(STATUS_DONE);
 }
 

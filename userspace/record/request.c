@@ -6,13 +6,11 @@
 #include <sys/statfs.h>
 #include <unistd.h>
 
+#include "arch/arch.h"
 #include "base/memory.h"
-#include "engine/kmod/control.h"
-#include "engine/spare.h"
 #include "symbols/convention.h"
 
 #define FUNCTIONS_PER_RULE 100
-#define MOST_DEFAULT_MEMORY (2ULL << 30)
 
 /* As it is written, or as /proc/PID/cgroup shows it. */
 static int open_cgroup(const char *name)
@@ -112,10 +110,10 @@ static uint32_t errno_trigger_kind(struct catalog *catalog, const struct choice 
 	free(prototype);
 	if (!result)
 		return XTRACE_TRIGGER_INT;
-	if (result->size < sizeof(int) || result->size > sizeof(long))
+	if (result->size < sizeof(int) || result->size > arch_running()->word_size)
 		die("%s returns %s, which cannot be an errno", choice->symbol->names[choice->alias],
 		    result->name);
-	return result->size == sizeof(long) ? XTRACE_TRIGGER_LONG : XTRACE_TRIGGER_INT;
+	return result->size > sizeof(int) ? XTRACE_TRIGGER_LONG : XTRACE_TRIGGER_INT;
 }
 
 static void add_trigger(struct engine_request *request, const struct trigger_option *option,
@@ -160,41 +158,28 @@ static void choose_captures(struct engine_request *request, const struct record_
 }
 
 /* What a rule will bring is not known yet: take it for a fair part of a module. */
-static size_t expected_functions(const struct engine_request *request)
+static size_t expected_functions(const struct engine_request *request,
+				 const struct engine_ops *engine)
 {
-	size_t count = request->choices.count + request->choices.nr_rules * FUNCTIONS_PER_RULE;
-	struct module_status status;
-	struct selection rules;
+	size_t functions = 0, rules = 0;
 
-	if (!(request->config.flags & XTRACE_RECORD_ENABLED))
-		return count;
-	control_status(&status);
-	control_rules(&rules);
-	count += status.enabled + rules.nr_patterns * FUNCTIONS_PER_RULE;
-	selection_free(&rules);
-	return count;
+	if (request->config.flags & XTRACE_RECORD_ENABLED)
+		engine->count_enabled(&functions, &rules);
+	return request->choices.count + functions +
+	       (request->choices.nr_rules + rules) * FUNCTIONS_PER_RULE;
 }
 
-/*
- * A buffer has to take up the bursts that outrun the recorder, and these grow with the
- * selection. All CPUs together get no more than a part of the memory that is to spare;
- * a smaller part for a flight recorder, which may hold it for weeks.
- */
-static uint64_t default_buffer_size(const struct record_options *options, size_t functions)
+static void check_abilities(const struct record_options *options, const struct engine_ops *engine)
 {
-	uint64_t size = functions < 100 ? 16 << 20 : functions < 5000 ? 32 << 20 : 128 << 20;
-	uint64_t allowed = MIN(spare_memory().bytes / 6, MOST_DEFAULT_MEMORY);
-	uint64_t cpus = 0;
+	bool counter = options->clock && options->clock != XTRACE_CLOCK_MONO;
 
-	if (options->flags & XTRACE_RECORD_FLIGHT || options->nr_triggers)
-		allowed /= 2;
-	for (size_t i = 0; i < ARRAY_SIZE(options->cpus.bits); i++)
-		cpus += __builtin_popcountll(options->cpus.bits[i]);
-	if (!cpus)
-		cpus = sysconf(_SC_NPROCESSORS_ONLN);
-	while (size > XTRACE_MIN_BUFFER && size * cpus > allowed)
-		size /= 2;
-	return size;
+	if (options->nr_triggers && !(engine->abilities & ENGINE_TRIGGERS))
+		die("--trigger needs %s", engine->lack);
+	if (options->max_overhead && !(engine->abilities & ENGINE_BUDGET))
+		die("--max-overhead needs %s", engine->lack);
+	if (counter && !(engine->abilities & ENGINE_COUNTER))
+		die("--clock %s needs %s", arch_clock_name(arch_running(), options->clock),
+		    engine->lack);
 }
 
 static bool only_excludes(const struct selection *selection)
@@ -209,11 +194,12 @@ struct catalog *request_build(struct engine_request *request, const struct recor
 			      const struct engine_ops *engine, const pid_t *command_pid)
 {
 	const struct selection *selection = &options->selection;
-	bool is_kmod = engine == &kmod_engine, selects = !only_excludes(selection);
+	bool enables = engine->abilities & ENGINE_ENABLES, selects = !only_excludes(selection);
 	bool with_args = options->flags & XTRACE_RECORD_ARGS;
 	struct catalog *catalog = NULL;
 	size_t functions;
 
+	check_abilities(options, engine);
 	*request = (struct engine_request){};
 	configure(&request->config, options, command_pid);
 	if (selection->nr_patterns || with_args || options->nr_triggers ||
@@ -222,10 +208,10 @@ struct catalog *request_build(struct engine_request *request, const struct recor
 
 	/* The enabled functions have to be chosen anew to leave some out, or to type them. */
 	if (selects)
-		resolve(selection, catalog, is_kmod ? SELECT_LATER_MODULES : 0, &request->choices);
-	else if (is_kmod && (selection->nr_patterns || with_args))
+		resolve(selection, catalog, enables ? SELECT_LATER_MODULES : 0, &request->choices);
+	else if (enables && (selection->nr_patterns || with_args))
 		choose_enabled(selection, catalog, &request->choices);
-	if (is_kmod && !selection->nr_patterns)
+	if (enables && !selection->nr_patterns)
 		request->config.flags |= XTRACE_RECORD_ENABLED;
 
 	if (options->under.nr_patterns)
@@ -234,12 +220,13 @@ struct catalog *request_build(struct engine_request *request, const struct recor
 		add_trigger(request, &options->triggers[i], catalog);
 	choose_captures(request, options, catalog);
 
-	functions = expected_functions(request);
+	functions = expected_functions(request, engine);
 	if (!functions)
-		die("no functions are %s; choose some with -f%s", is_kmod ? "enabled" : "selected",
-		    is_kmod ? ", or with 'xtracectl enable'" : "");
-	if (is_kmod && !options->buffer_size)
-		request->config.buffer_size = default_buffer_size(options, functions);
+		die("no functions are %s; choose some with -f%s", enables ? "enabled" : "selected",
+		    enables ? ", or with 'xtracectl enable'" : "");
+	if (!options->buffer_size)
+		request->config.buffer_size = engine->default_buffer_size(&request->config,
+									  functions);
 	return catalog;
 }
 

@@ -10,6 +10,7 @@
 
 #include "base/interrupt.h"
 #include "base/memory.h"
+#include "engine/choose.h"
 #include "engine/kmod/kmod.h"
 #include "record/request.h"
 
@@ -70,8 +71,9 @@ void session_start(struct session *session, const struct record_options *options
 	setpriority(PRIO_PROCESS, 0, RECORDER_NICE);
 	ops->start(session->engine);
 	if (!options->clock && session->engine->info.clock == XTRACE_CLOCK_MONO &&
-	    ops == &kmod_engine)
-		note("using the slower mono clock, because the kernel does not trust the TSC");
+	    ops->abilities & ENGINE_COUNTER)
+		note("using the slower mono clock, because the kernel does not trust the %s",
+		     arch_running()->counter);
 	begin_recording(session);
 }
 

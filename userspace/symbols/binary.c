@@ -105,7 +105,7 @@ struct binary *binary_open(const char *path)
 		return NULL;
 	}
 	binary->relocatable = header.e_type == ET_REL;
-	binary->x86 = header.e_machine == EM_X86_64;
+	binary->arch = arch_of_elf(header.e_machine);
 	binary->symbols = section_of_type(binary, SHT_SYMTAB) ?:
 								section_of_type(binary, SHT_DYNSYM);
 	read_functions(binary);
@@ -170,6 +170,11 @@ const void *binary_bytes(const struct binary *binary, uint64_t address, uint64_t
 	return NULL;
 }
 
+static bool is_relative(const struct binary *binary, const GElf_Rela *entry)
+{
+	return binary->arch && GELF_R_TYPE(entry->r_info) == binary->arch->relative_relocation;
+}
+
 static void relocate(const struct binary *binary, Elf_Scn *relocations, char *table,
 		     const struct binary_range *range)
 {
@@ -186,7 +191,7 @@ static void relocate(const struct binary *binary, Elf_Scn *relocations, char *ta
 		    !read_symbol(binary, GELF_R_SYM(entry.r_info), &symbol))
 			continue;
 		value = symbol.st_value + entry.r_addend;
-		if (GELF_R_TYPE(entry.r_info) == R_X86_64_PC64)
+		if (is_relative(binary, &entry))
 			value -= place;
 		memcpy(table + (place - range->start), &value, sizeof(value));
 	}
@@ -209,7 +214,7 @@ static void relocate_dynamically(const struct binary *binary, Elf_Scn *relocatio
 			continue;
 		if (gelf_getsym(elf_getdata(symbols, NULL), GELF_R_SYM(entry.r_info), &symbol))
 			value += symbol.st_value;
-		if (binary->x86 && GELF_R_TYPE(entry.r_info) == R_X86_64_PC64)
+		if (is_relative(binary, &entry))
 			value -= place;
 		memcpy(table + (place - range->start), &value, sizeof(value));
 	}

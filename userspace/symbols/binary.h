@@ -11,6 +11,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "arch/arch.h"
+
 struct binary_function {
 	uint64_t address;
 	uint64_t size;
@@ -22,7 +24,7 @@ struct binary_function {
 
 struct binary {
 	bool relocatable;
-	bool x86;
+	const struct arch *arch; /* NULL if it has no port */
 	/* By address. Aliases are neighbours, the one in the source first. */
 	struct binary_function *functions;
 	size_t nr_functions;

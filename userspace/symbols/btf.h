@@ -6,7 +6,7 @@
 #include <bpf/btf.h>
 
 #include "symbols/catalog.h"
-#include "symbols/prototype.h"
+#include "arch/prototype.h"
 
 #define BTF_DIRECTORY "/sys/kernel/btf"
 

@@ -1,27 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Places each parameter as the x86-64 System V calling convention does. */
 #include "symbols/capture.h"
 
 #include <string.h>
 
+#include "arch/arch.h"
 #include "base/memory.h"
 #include "symbols/btf.h"
 #include "symbols/strings.h"
 
-#define WORD_SIZE 8
-#define RESULT_REGISTERS 2
-
 /* A BPF hook has four bits for xtrace_capture.length. */
 #define MAX_LENGTH_WORD 14
 
-struct placement {
-	int registers, stack; /* words taken so far */
-	bool stack_unknown;
-};
-
 static int words_of(const struct value_type *type)
 {
-	return (int)howmany(type->size, WORD_SIZE);
+	return (int)howmany(type->size, arch_running()->word_size);
 }
 
 static const struct btf_type *bare_type(const struct btf *btf, uint32_t id)
@@ -46,40 +38,10 @@ static bool is_placeable(const struct btf *btf, uint32_t id)
 	return !btf_is_float(type) && !btf_is_fwd(type);
 }
 
-static bool is_aligned(const struct value_type *type, uint32_t bit_offset)
+static void fit(struct parameter *parameter, int words)
 {
-	if (type->kind != TYPE_STRUCT)
-		return !type->size || bit_offset % (8 * type->size) == 0;
-	for (uint32_t i = 0; i < type->nr_members; i++) {
-		const struct type_member *member = &type->members[i];
-
-		if (!member->bit_size && !is_aligned(member->type, bit_offset + member->bit_offset))
-			return false;
-	}
-	return true;
-}
-
-static bool goes_in_memory(const struct value_type *type)
-{
-	return words_of(type) > 2 || !is_aligned(type, 0);
-}
-
-static int place(struct placement *placement, const struct value_type *type)
-{
-	uint32_t alignment = type->size & -type->size; /* the most that it can have */
-	int words = words_of(type), word;
-
-	if (!goes_in_memory(type) && placement->registers + words <= XTRACE_REGISTER_WORDS) {
-		placement->registers += words;
-		return placement->registers - words;
-	}
-	/* A type may be aligned to 16 bytes or more, which BTF does not say. */
-	if (type->size % 16 == 0 && placement->stack * WORD_SIZE & (alignment - 1))
-		placement->stack_unknown = true;
-	word = XTRACE_REGISTER_WORDS + placement->stack;
-	placement->stack += words;
-	return placement->stack_unknown || word + words > XTRACE_MAX_WORDS ? WORD_NOT_CAPTURED :
-									     word;
+	if (parameter->word + words_of(parameter->type) > words)
+		parameter->word = WORD_NOT_CAPTURED;
 }
 
 static void place_result(const struct value_type *type, struct parameter *result,
@@ -87,13 +49,10 @@ static void place_result(const struct value_type *type, struct parameter *result
 {
 	result->name = "";
 	result->type = type;
-	if (!goes_in_memory(result->type))
+	if (!arch_running()->place_result(placement, type))
 		return;
-	/* The caller passes the result's address as a hidden first argument. */
-	placement->registers++;
-	result->word = RESULT_REGISTERS + words_of(result->type) <= XTRACE_MAX_WORDS ?
-			       RESULT_REGISTERS :
-			       WORD_NOT_CAPTURED;
+	result->word = (int)arch_running()->result_registers;
+	fit(result, XTRACE_MAX_WORDS);
 }
 
 /* Only the first string can have a length, so any later one that has stays a pointer. */
@@ -115,7 +74,7 @@ static void choose_strings(const struct btf *btf, const struct btf_type *functio
 			/* On the stack, a type smaller than int leaves noise in the word's low half. */
 			if (count || word == WORD_NOT_CAPTURED || word > MAX_LENGTH_WORD ||
 			    (prototype->parameters[length].type->size < sizeof(int) &&
-			     word >= XTRACE_REGISTER_WORDS))
+			     word >= (int)arch_running()->argument_registers))
 				continue;
 			parameter->length = word + 1;
 		}
@@ -142,7 +101,8 @@ static struct prototype *place_all(const struct btf *btf, const char *module, co
 
 		parameter->name = btf__name_by_offset(btf, params[i].name_off);
 		parameter->type = btf_value_type(module, params[i].type);
-		parameter->word = place(&placement, parameter->type);
+		parameter->word = arch_running()->place_argument(&placement, parameter->type);
+		fit(parameter, XTRACE_MAX_WORDS);
 	}
 	choose_strings(btf, function, prototype);
 	prototype->nr_parameters = MIN(prototype->nr_parameters, arguments);
@@ -172,7 +132,7 @@ struct xtrace_capture prototype_capture(const struct prototype *prototype, unsig
 	struct xtrace_capture capture = {};
 
 	if (!prototype) {
-		capture.words = MIN(arguments, XTRACE_REGISTER_WORDS);
+		capture.words = MIN(arguments, arch_running()->argument_registers);
 		return capture;
 	}
 	for (uint32_t i = 0; i < prototype->nr_parameters; i++) {
@@ -186,21 +146,15 @@ struct xtrace_capture prototype_capture(const struct prototype *prototype, unsig
 		capture.length = MAX(capture.length, parameter->length);
 		capture.words = MAX(capture.words, capture.length);
 	}
-	if (prototype->result.word == RESULT_REGISTERS)
+	if (prototype->result.word == (int)arch_running()->result_registers)
 		capture.result_words = words_of(prototype->result.type);
 	capture.result_string = prototype->result.type->kind == TYPE_STRING;
 	return capture;
-}
-
-static void fit(struct parameter *parameter, int words)
-{
-	if (parameter->word + words_of(parameter->type) > words)
-		parameter->word = WORD_NOT_CAPTURED;
 }
 
 void prototype_fit(struct prototype *prototype, const struct xtrace_capture *capture)
 {
 	for (uint32_t i = 0; i < prototype->nr_parameters; i++)
 		fit(&prototype->parameters[i], capture->words);
-	fit(&prototype->result, RESULT_REGISTERS + capture->result_words);
+	fit(&prototype->result, (int)arch_running()->result_registers + capture->result_words);
 }

@@ -4,7 +4,7 @@
 #define XTRACE_SYMBOLS_CAPTURE_H
 
 #include "symbols/catalog.h"
-#include "symbols/prototype.h"
+#include "arch/prototype.h"
 
 #define ALL_ARGUMENTS 255
 

@@ -2,17 +2,9 @@
 #include "symbols/catalog.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 #include "base/memory.h"
-
-#define BLOCK_SIZE (256UL << 10)
-
-/* A kernel has some 100,000 names, which live and die together. */
-struct catalog_storage {
-	struct catalog_storage *previous;
-	size_t used, size;
-	char bytes[];
-};
 
 struct name_link {
 	uint32_t symbol, alias;
@@ -28,7 +20,10 @@ struct catalog_index {
 
 struct catalog *catalog_new(void)
 {
-	return xcalloc(1, sizeof(struct catalog));
+	struct catalog *catalog = xcalloc(1, sizeof(*catalog));
+
+	arena_init(&catalog->arena);
+	return catalog;
 }
 
 static void drop_index(struct catalog *catalog)
@@ -44,38 +39,15 @@ void catalog_free(struct catalog *catalog)
 {
 	if (!catalog)
 		return;
-	while (catalog->storage) {
-		struct catalog_storage *block = catalog->storage;
-
-		catalog->storage = block->previous;
-		free(block);
-	}
+	obstack_free(&catalog->arena, NULL);
 	drop_index(catalog);
 	free(catalog->symbols);
 	free(catalog);
 }
 
-static void *allocate(struct catalog *catalog, size_t size)
-{
-	struct catalog_storage *block = catalog->storage;
-
-	size = roundup(size, sizeof(void *));
-	if (!block || block->size - block->used < size) {
-		block = xmalloc(sizeof(*block) + MAX(size, BLOCK_SIZE));
-		block->previous = catalog->storage;
-		block->used = 0;
-		block->size = MAX(size, BLOCK_SIZE);
-		catalog->storage = block;
-	}
-	block->used += size;
-	return block->bytes + block->used - size;
-}
-
 static const char *keep(struct catalog *catalog, const char *text)
 {
-	size_t size = strlen(text) + 1;
-
-	return memcpy(allocate(catalog, size), text, size);
+	return obstack_copy0(&catalog->arena, text, strlen(text));
 }
 
 /* A module's functions come together, and share one copy of its name. */
@@ -91,7 +63,7 @@ static const char *keep_module(struct catalog *catalog, const char *module)
 
 struct symbol *catalog_add(struct catalog *catalog, const struct symbol *symbol)
 {
-	const char **names = allocate(catalog, symbol->nr_names * sizeof(*names));
+	const char **names = obstack_alloc(&catalog->arena, symbol->nr_names * sizeof(*names));
 	const char *module = keep_module(catalog, symbol->module);
 	struct symbol *copy = ARRAY_APPEND(catalog->symbols, catalog->nr_symbols);
 
@@ -105,20 +77,9 @@ struct symbol *catalog_add(struct catalog *catalog, const struct symbol *symbol)
 	return copy;
 }
 
-size_t name_stem_length(const char *name)
-{
-	return *name ? strchrnul(name + 1, '.') - name : 0;
-}
-
-/* FNV-1a */
 static uint32_t hash_stem(const char *name)
 {
-	size_t length = name_stem_length(name);
-	uint32_t hash = 2166136261U;
-
-	for (size_t i = 0; i < length; i++)
-		hash = (hash ^ (unsigned char)name[i]) * 16777619U;
-	return hash;
+	return (uint32_t)XXH3_64bits(name, name_stem_length(name));
 }
 
 static struct catalog_index *build_index(const struct catalog *catalog)

@@ -8,6 +8,9 @@
 #include <stdint.h>
 #include <xtrace/netlink.h>
 
+#include "base/arena.h"
+#include "common/names.h"
+
 #define CORE_MODULE "vmlinux"
 
 struct symbol {
@@ -27,7 +30,7 @@ struct catalog {
 	size_t nr_symbols;
 
 	/* Private. */
-	struct catalog_storage *storage;
+	struct obstack arena;
 	struct catalog_index *index;
 };
 
@@ -52,8 +55,5 @@ bool catalog_next(const struct catalog *catalog, struct catalog_match *match);
 
 /* A refusal's reason, as the end of a sentence. */
 const char *refusal_explanation(const char *refused);
-
-/* The length of @name without a clone's suffix, such as ".isra.0". */
-size_t name_stem_length(const char *name);
 
 #endif

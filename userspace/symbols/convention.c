@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "symbols/kallsyms.h"
 #include "symbols/source.h"
 
 static bool kernel_is_built_by_clang(void)
@@ -31,22 +32,16 @@ static bool kernel_is_built_by_clang(void)
 static struct catalog *read_global_functions(void)
 {
 	struct catalog *functions = catalog_new();
-	FILE *file = fopen("/proc/kallsyms", "re");
-	char line[1024], name[XTRACE_MAX_PATTERN], module[64];
-	const char *names[] = { name };
+	struct kallsyms symbols;
 
-	while (file && fgets(line, sizeof(line), file)) {
-		int fields = sscanf(line, "%*s T %511s [%63[^]]", name, module);
-
-		if (fields > 0)
-			catalog_add(functions, &(struct symbol){
-						       .nr_names = 1,
-						       .names = names,
-						       .module = fields > 1 ? module : NULL,
-					       });
-	}
-	if (file)
-		fclose(file);
+	kallsyms_read_proc(&symbols);
+	for (size_t i = 0; i < symbols.count; i++)
+		if (symbols.items[i].type == 'T')
+			catalog_add(functions,
+				    &(struct symbol){ .nr_names = 1,
+						      .names = &symbols.items[i].name,
+						      .module = symbols.items[i].module });
+	kallsyms_free(&symbols);
 	return functions;
 }
 

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "symbols/modules.h"
 
-#include <elf.h>
+#include <gelf.h>
 #include <glob.h>
+#include <libkmod.h>
 #include <stdio.h>
 #include <string.h>
+#include <syslog.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/utsname.h>
 
@@ -24,31 +27,40 @@ char *module_of_file(const char *name)
 	return module;
 }
 
-/* Reading depmod's index spares a walk through thousands of files. */
-static void read_index(struct installed_modules *modules, const char *release, bool built_in)
+/* libkmod can list an index only by printing it: a comment, then a line for each name. */
+static char *dump_index(struct kmod_ctx *kmod, enum kmod_index index)
 {
-	char *index = xasprintf("/lib/modules/%s/modules.%s", release,
-				built_in ? "builtin" : "dep");
-	FILE *file = fopen(index, "re");
-	char *line = NULL;
+	int fd = memfd_create("modules", MFD_CLOEXEC);
+	FILE *file = fd < 0 ? NULL : fdopen(fd, "r");
+	char *text = NULL;
 	size_t size = 0;
 
-	free(index);
 	if (!file)
-		return;
-	while (getline(&line, &size, file) > 0) {
-		char *name;
+		die("cannot list the installed modules: %m");
+	if (kmod_dump_index(kmod, index, fd) || fseek(file, 0, SEEK_SET) ||
+	    getdelim(&text, &size, '\0', file) < 0) {
+		free(text);
+		text = NULL;
+	}
+	fclose(file);
+	return text;
+}
 
-		line[strcspn(line, ":\n")] = '\0';
-		name = module_of_file(basename(line));
-		if (name)
+static void add_indexed(struct installed_modules *modules, struct kmod_ctx *kmod,
+			enum kmod_index index)
+{
+	char *text = dump_index(kmod, index), *rest = text, *line;
+
+	while ((line = strsep(&rest, "\n"))) {
+		char *name = strsep(&line, " ");
+
+		if (*name && *name != '#')
 			*ARRAY_APPEND(modules->items, modules->count) = (struct installed_module){
-				name,
-				built_in ? NULL : xasprintf("/lib/modules/%s/%s", release, line)
+				.name = xstrdup(name),
+				.built_in = index == KMOD_INDEX_MODULES_BUILTIN,
 			};
 	}
-	free(line);
-	fclose(file);
+	free(text);
 }
 
 /* "make modules_install" puts a module here, and may not have run depmod. */
@@ -62,9 +74,10 @@ static void add_unindexed(struct installed_modules *modules, const char *release
 			char *name = module_of_file(basename(found.gl_pathv[i]));
 
 			if (name)
-				*ARRAY_APPEND(modules->items, modules->count) =
-					(struct installed_module){ name,
-								   xstrdup(found.gl_pathv[i]) };
+				*ARRAY_APPEND(modules->items,
+					      modules->count) = (struct installed_module){
+					.name = name, .path = xstrdup(found.gl_pathv[i])
+				};
 		}
 		globfree(&found);
 	}
@@ -73,18 +86,44 @@ static void add_unindexed(struct installed_modules *modules, const char *release
 
 const struct installed_modules *modules_installed(const char *release)
 {
+	static const char *const no_configuration[] = { NULL };
 	static struct installed_modules modules;
-	static bool known;
 	struct utsname running;
+	char *directory;
 
-	if (!known) {
-		uname(&running);
-		read_index(&modules, release ?: running.release, false);
-		read_index(&modules, release ?: running.release, true);
-		add_unindexed(&modules, release ?: running.release);
-		known = true;
-	}
+	if (modules.kmod)
+		return &modules;
+	uname(&running);
+	release = release ?: running.release;
+	directory = xasprintf("/lib/modules/%s", release);
+	modules.kmod = kmod_new(directory, no_configuration);
+	if (!modules.kmod)
+		die("out of memory");
+	free(directory);
+
+	/* A kernel need not have an index. */
+	kmod_set_log_priority(modules.kmod, LOG_CRIT);
+	add_indexed(&modules, modules.kmod, KMOD_INDEX_MODULES_DEP);
+	add_indexed(&modules, modules.kmod, KMOD_INDEX_MODULES_BUILTIN);
+	add_unindexed(&modules, release);
 	return &modules;
+}
+
+char *installed_module_path(const struct installed_modules *modules,
+			    const struct installed_module *module)
+{
+	struct kmod_module *indexed;
+	const char *path;
+	char *copy;
+
+	if (module->path)
+		return xstrdup(module->path);
+	if (module->built_in || kmod_module_new_from_name(modules->kmod, module->name, &indexed))
+		return NULL;
+	path = kmod_module_get_path(indexed);
+	copy = path ? xstrdup(path) : NULL;
+	kmod_module_unref(indexed);
+	return copy;
 }
 
 char *build_id_text(const unsigned char *id, size_t size)
@@ -104,7 +143,7 @@ char *module_build_id(const char *module)
 			     xstrdup("/sys/kernel/notes");
 	FILE *file = fopen(path, "re");
 	unsigned char notes[4096];
-	Elf64_Nhdr note;
+	GElf_Nhdr note;
 	size_t size;
 
 	free(path);

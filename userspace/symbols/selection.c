@@ -82,20 +82,6 @@ static void match_name(struct resolver *resolver, const struct pattern *pattern,
 			mark(resolver, pattern, match.symbol, match.alias, true, tally);
 }
 
-static bool glob_matches(const char *glob, const char *name)
-{
-	char stem[XTRACE_MAX_PATTERN];
-	size_t length;
-
-	if (!strcmp(glob, "*") || !fnmatch(glob, name, 0))
-		return true;
-	length = name_stem_length(name);
-	if (!name[length])
-		return false;
-	snprintf(stem, sizeof(stem), "%.*s", (int)length, name);
-	return !fnmatch(glob, stem, 0);
-}
-
 /* The longest run of plain characters, which every name that matches has in it. */
 static char *longest_literal(const char *glob)
 {
@@ -129,7 +115,7 @@ static void match_glob(struct resolver *resolver, const struct pattern *pattern,
 			const char *name = symbol->names[alias];
 
 			/* The search spares nearly all names the cost of fnmatch(). */
-			if (strstr(name, literal) && glob_matches(pattern->glob, name) &&
+			if (strstr(name, literal) && name_matches(pattern->glob, name) &&
 			    in_module(pattern, symbol)) {
 				mark(resolver, pattern, symbol, alias, false, tally);
 				break;

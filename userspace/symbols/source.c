@@ -70,11 +70,13 @@ static void add_indexed_modules(const char *release)
 {
 	const struct installed_modules *installed = modules_installed(release);
 
-	for (size_t i = 0; i < installed->count; i++)
-		if (installed->items[i].path)
-			*ARRAY_APPEND(candidates, nr_candidates) = (struct candidate){
-				installed->items[i].name, installed->items[i].path, false
-			};
+	for (size_t i = 0; i < installed->count; i++) {
+		char *path = installed_module_path(installed, &installed->items[i]);
+
+		if (path)
+			*ARRAY_APPEND(candidates, nr_candidates) =
+				(struct candidate){ installed->items[i].name, path, false };
+	}
 }
 
 static void add_installed(void)

@@ -5,7 +5,7 @@
 
 #include <bpf/btf.h>
 
-#include "symbols/prototype.h"
+#include "arch/prototype.h"
 
 #define NO_LENGTH (-1)
 

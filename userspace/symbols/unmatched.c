@@ -36,7 +36,7 @@ static bool kernel_has_module(const struct pattern *pattern, bool built_in)
 	const struct installed_modules *installed = modules_installed(NULL);
 
 	for (size_t i = 0; i < installed->count; i++)
-		if (!installed->items[i].path == built_in &&
+		if (installed->items[i].built_in == built_in &&
 		    pattern_takes_module(pattern, installed->items[i].name))
 			return true;
 	return false;

@@ -6,7 +6,8 @@
 #include "base/memory.h"
 #include "symbols/xray_map.h"
 
-static const char *const forbidden_texts[] = { "noinstr", "entry", "cpuidle", "kprobes" };
+#define TEXT_NAME(name, NAME) #name,
+static const char *const forbidden_texts[] = { FORBIDDEN_TEXTS(TEXT_NAME) };
 
 /* By the index of its first name in binary.functions. */
 struct sites {
@@ -117,7 +118,7 @@ static void add_function(struct listing *listing, const struct binary_function *
 	if (!binary->relocatable &&
 	    (symbol.flags & XTRACE_FUNCTION_INIT || !strcmp(function->section, ".exit.text")))
 		symbol.refused = "init";
-	for (size_t i = 0; i < ARRAY_SIZE(forbidden_texts); i++)
+	for (size_t i = ARRAY_SIZE(forbidden_texts); i--;)
 		if (function->address >= listing->forbidden[i].start &&
 		    function->address < listing->forbidden[i].end)
 			symbol.refused = forbidden_texts[i];
@@ -135,9 +136,8 @@ struct catalog *xray_map_catalog(const char *path)
 	if (!map)
 		return NULL;
 	binary = listing.binary = map->binary;
-	if (!binary->x86) {
-		complain("%s is not for x86-64, the only architecture whose sleds xtrace knows",
-			 path);
+	if (!binary->arch) {
+		complain("%s is for an architecture whose sleds xtrace does not know", path);
 		xray_map_close(map);
 		return NULL;
 	}

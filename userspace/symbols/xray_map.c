@@ -5,10 +5,6 @@
 
 #include "base/memory.h"
 
-#define SLED_SIZE 11
-#define JMP_REL32 0xe9
-#define JMP_REL8 0xeb
-
 /* compiler-rt numbers the functions in the same way: by runs of sleds. */
 static void add_sled(struct xray_map *map, struct xray_sled *sled, uint64_t place)
 {
@@ -68,16 +64,15 @@ const struct xray_function *xray_map_function(const struct xray_map *map, int32_
 /* Where the jump behind a tail sled leads, or 0 if the file does not say. */
 static uint64_t jump_target(const struct binary *binary, const struct xray_sled *sled)
 {
-	uint64_t jump = sled->address + SLED_SIZE;
-	const uint8_t *code = binary_bytes(binary, jump, 5);
-	int32_t distance;
+	const struct arch *arch = binary->arch;
+	const uint8_t *code;
+	uint64_t jump;
 
-	if (!code || !binary->x86 || binary->relocatable)
+	if (!arch || binary->relocatable)
 		return 0;
-	if (code[0] == JMP_REL8)
-		return jump + 2 + (int8_t)code[1];
-	memcpy(&distance, code + 1, sizeof(distance));
-	return code[0] == JMP_REL32 ? jump + 5 + distance : 0;
+	jump = sled->address + arch->xray_sled_size;
+	code = binary_bytes(binary, jump, arch->max_jump_size);
+	return code ? arch->jump_target(code, jump) : 0;
 }
 
 bool xray_map_may_jump(const struct xray_map *map, const struct xray_function *from,

@@ -11,8 +11,7 @@
  */
 #include <asm/nospec-branch.h>
 
-#include "compat/kernel.h"
-#include "arch/x86/branch.h"
+#include "arch/x86/internal.h"
 
 #define NR_REGISTERS	16
 #define OPCODE_GROUP5	0xff
@@ -40,7 +39,7 @@ static int thunk_array_register(unsigned long target, unsigned long array)
 	return offset % RETPOLINE_THUNK_SIZE ? -1 : offset / RETPOLINE_THUNK_SIZE;
 }
 
-/* ITS thunks are allocated as they are needed, so only their code gives them away. */
+/* ITS thunks are allocated on demand and have no symbol, so they are known by their code. */
 static int its_thunk_register(unsigned long target)
 {
 	u8 bytes[4], *code = bytes;
@@ -148,15 +147,7 @@ static bool describe(const struct insn *insn, unsigned long end, struct branch *
 	}
 }
 
-/**
- * branch_next() - Decode up to and including the next branch.
- * @address: where to begin; moved past what was decoded
- * @end: where the function's text ends
- * @branch: receives the branch
- *
- * Return: 1 for a branch, 0 at @end, or -EILSEQ.
- */
-int branch_next(unsigned long *address, unsigned long end, struct branch *branch)
+int xtrace_arch_next_branch(unsigned long *address, unsigned long end, struct branch *branch)
 {
 	while (*address < end) {
 		struct insn insn;
@@ -174,8 +165,8 @@ int branch_next(unsigned long *address, unsigned long end, struct branch *branch
 	return 0;
 }
 
-/* A jump over its own no-op. */
-bool xray_sled_is_idle(unsigned long address)
+/* An idle sled is a short jump over its own no-op. */
+bool xtrace_arch_xray_sled_is_idle(unsigned long address)
 {
 	return starts_with(address, "\xeb\x09", JMP8_INSN_SIZE);
 }

@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
+/* What the stack holds at each address, by the ORC tables that objtool has made. */
 #include <asm/orc_types.h>
 
-#include "compat/kernel.h"
-#include "arch/x86/frame.h"
+#include "arch/x86/internal.h"
 
 #ifdef CONFIG_UNWINDER_ORC
 
 /*
- * A row begins at an instruction, unless it is one of an alternative that is not in
- * force. No alternative in C code keeps something on the stack for this many bytes.
+ * An ORC row normally begins at an instruction. One that describes an alternative which is not
+ * applied may begin in the middle of one. Such rows lie closer together than this, so decoding
+ * never resumes at a row unless it has skipped this many bytes.
  */
 #define MIN_BODY 32
 
@@ -59,11 +60,12 @@ static enum frame frame_of(const struct orc_entry *row)
 {
 	if (row->sp_reg == ORC_REG_UNDEFINED)
 		return FRAME_UNKNOWN;
-	return row->sp_reg == ORC_REG_SP && row->sp_offset == sizeof(long) ? FRAME_EMPTY :
-									     FRAME_IN_USE;
+	if (row->sp_reg == ORC_REG_SP && row->sp_offset == sizeof(long))
+		return FRAME_EMPTY;
+	return FRAME_IN_USE;
 }
 
-enum frame frame_at(unsigned long address, const struct module *mod)
+enum frame xtrace_arch_frame_at(unsigned long address, const struct module *mod)
 {
 	struct orc_table table = table_of(mod);
 	size_t next = first_row_after(&table, address);
@@ -71,29 +73,32 @@ enum frame frame_at(unsigned long address, const struct module *mod)
 	return next ? frame_of(&table.rows[next - 1]) : FRAME_UNKNOWN;
 }
 
-/* From the instruction at @address, returns one that is not past the next empty frame, or @end. */
-unsigned long skip_body(unsigned long address, unsigned long end, const struct module *mod)
+unsigned long xtrace_arch_skip_body(unsigned long address, unsigned long end,
+				    const struct module *mod)
 {
 	struct orc_table table = table_of(mod);
 	size_t row = first_row_after(&table, address);
 
 	if (row && frame_of(&table.rows[row - 1]) == FRAME_EMPTY)
 		return address;
-	for (; row < table.count && start_of(&table, row) < end; row++)
+	for (; row < table.count && start_of(&table, row) < end; row++) {
+		unsigned long start = start_of(&table, row);
+
 		if (frame_of(&table.rows[row]) == FRAME_EMPTY)
-			return start_of(&table, row) - address < MIN_BODY ? address
-									  : start_of(&table, row);
+			return start - address < MIN_BODY ? address : start;
+	}
 	return end;
 }
 
 #else
 
-enum frame frame_at(unsigned long address, const struct module *mod)
+enum frame xtrace_arch_frame_at(unsigned long address, const struct module *mod)
 {
 	return FRAME_EMPTY;
 }
 
-unsigned long skip_body(unsigned long address, unsigned long end, const struct module *mod)
+unsigned long xtrace_arch_skip_body(unsigned long address, unsigned long end,
+				    const struct module *mod)
 {
 	return address;
 }

@@ -2,13 +2,13 @@
 /*
  * Room for the stubs. A stub never moves the stack pointer, so what objtool makes
  * of these no-ops, a single ORC row, is true of all that is written over them.
- * stubs_init() replaces them with int3.
+ * xtrace_x86_stubs_init() replaces them with int3.
  */
 #include <linux/linkage.h>
 #include <asm/asm.h>
 #include <asm/nospec-branch.h>
 
-#include "arch/x86/lanes.h"
+#include "arch/x86/trampoline.h"
 
 	.section .text.stubs, "ax"
 	.balign	4096

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "compat/kernel.h"
-#include "arch/x86/stub.h"
+/* Writes jumps over sites, through the kernel's own batches of int3 patching. */
+#include "arch/x86/internal.h"
+#include "compat/kprobes.h"
 
 #define JCC32_INSN_SIZE (JMP32_INSN_SIZE + 1)
 
@@ -15,80 +16,76 @@ static unsigned int jump_size(const u8 *code)
 
 static unsigned int make_jump(const struct site *site, u8 jump[SITE_MAX_SIZE])
 {
-	unsigned int size = jump_size(site->original);
+	unsigned int size = jump_size(site->arch.original);
 	s32 distance = stub_address(site) - (site->address + size);
 
 	if (size == JCC32_INSN_SIZE)
-		memcpy(jump, site->original, 2);
+		memcpy(jump, site->arch.original, 2);
 	else
 		jump[0] = JMP32_INSN_OPCODE;
 	memcpy(jump + size - sizeof(distance), &distance, sizeof(distance));
 	return size;
 }
 
-void site_queue_patch(struct site *site)
+void xtrace_arch_queue_patch(struct site *site)
 {
 	u8 jump[MAX_INSN_SIZE] = {};
 	unsigned int size;
 
-	memcpy(site->original, (void *)site->address, jump_size((u8 *)site->address));
+	assert_kernel_lock(text_mutex);
+	memcpy(site->arch.original, (void *)site->address, jump_size((u8 *)site->address));
 	size = make_jump(site, jump);
 	kernel_call(text_poke_queue)((void *)site->address, jump, size, jump);
 }
 
-/* The kernel cannot emulate every original while it writes, but the stub does the same. */
-void site_queue_restore(const struct site *site)
+/*
+ * A CPU that hits the int3 meanwhile has an instruction emulated for it. The kernel cannot
+ * emulate every original, so it is given the jump to the stub, which has the same effect.
+ */
+void xtrace_arch_queue_restore(const struct site *site)
 {
 	u8 jump[MAX_INSN_SIZE] = {};
 	unsigned int size = make_jump(site, jump);
 
-	kernel_call(text_poke_queue)((void *)site->address, site->original, size, jump);
+	assert_kernel_lock(text_mutex);
+	kernel_call(text_poke_queue)((void *)site->address, site->arch.original, size, jump);
 }
 
-void sites_commit(void)
+void xtrace_arch_commit_sites(void)
 {
+	assert_kernel_lock(text_mutex);
 	kernel_call(text_poke_finish)();
 }
 
-bool site_is_intact(const struct site *site)
+bool xtrace_arch_site_is_intact(const struct site *site)
 {
 	u8 jump[SITE_MAX_SIZE];
 
 	return !memcmp((void *)site->address, jump, make_jump(site, jump));
 }
 
-bool kprobe_at(unsigned long address)
-{
-	struct kprobe *probe = kernel_call(get_kprobe)((void *)address);
-
-	return probe && !kprobe_gone(probe);
-}
-
 static bool kprobe_within(unsigned long address, unsigned long end)
 {
 	for (; address < end; address++) {
-		struct kprobe *probe = kernel_call(get_kprobe)((void *)address);
+		struct kprobe *kprobe = kprobe_at(address);
 
-		if (probe && !kprobe_gone(probe) && !kprobe_ftrace(probe))
+		if (kprobe && !kprobe_ftrace(kprobe))
 			return true;
 	}
 	return false;
 }
 
-/* Whether one before @address may have overwritten what is there. */
-bool kprobe_reaches(unsigned long address)
+bool xtrace_arch_kprobe_reaches(unsigned long address)
 {
 	return kprobe_within(address - KPROBE_REACH, address);
 }
 
-/* Such a kprobe, armed or not, has a copy of the site that it may run or put back. */
-bool site_is_probed(const struct site *site)
+bool xtrace_arch_site_has_kprobe(const struct site *site)
 {
 	return kprobe_within(site->address - KPROBE_REACH, site->address + JMP32_INSN_SIZE);
 }
 
-/* Whether a kprobe that is about to be put at @address could copy a jump to a stub. */
-bool kprobe_meets_a_site(unsigned long address)
+bool xtrace_arch_kprobe_meets_site(unsigned long address)
 {
 	unsigned long end;
 

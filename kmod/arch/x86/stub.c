@@ -11,12 +11,11 @@
  *	jmp resume			jmp resume	  jmp resume, or jmp *%reg
  */
 #include <linux/bitmap.h>
-#include <linux/rcupdate.h>
-#include <linux/sched/mm.h>
+#include <linux/slab.h>
 #include <linux/vmalloc.h>
 
-#include "compat/kernel.h"
-#include "arch/x86/stub.h"
+#include "arch/x86/internal.h"
+#include "base/locks.h"
 
 #define GRANULE		16
 #define NR_GRANULES	(STUB_POOL_SIZE / GRANULE)
@@ -33,7 +32,7 @@ static DECLARE_BITMAP(retired, NR_GRANULES);
 static DECLARE_BITMAP(expiring, NR_GRANULES);
 static unsigned int next_granule;
 
-/* The pool, writable. */
+/* A writable mapping of the pool, which exists only while stubs are being written. */
 static u8 *alias;
 
 /* Under ITS, an indirect jump must lie in the upper half of a cache line. */
@@ -93,7 +92,7 @@ static void emit_jump_through(u8 **code, unsigned int reg)
 
 static void write_stub(const struct site *site, u32 id)
 {
-	u8 *code = alias + site->stub;
+	u8 *code = alias + site->arch.stub;
 
 	switch (site->kind) {
 	case SITE_RETURN:
@@ -123,11 +122,12 @@ static void write_stub(const struct site *site, u32 id)
 		emit_jump_through(&code, site->reg);
 }
 
-int stub_create(struct site *site, u32 id)
+int xtrace_arch_create_stub(struct site *site, u32 id)
 {
 	unsigned int count = granules_of(site);
 	unsigned long first;
 
+	lockdep_assert_held(&xtrace_mutex);
 	first = bitmap_find_next_zero_area(taken, NR_GRANULES, next_granule, count, count - 1);
 	if (first >= NR_GRANULES)
 		first = bitmap_find_next_zero_area(taken, NR_GRANULES, 0, count, count - 1);
@@ -136,40 +136,23 @@ int stub_create(struct site *site, u32 id)
 
 	bitmap_set(taken, first, count);
 	next_granule = first + count;
-	site->stub = first * GRANULE + lead_of(site);
+	site->arch.stub = first * GRANULE + lead_of(site);
 
 	/* Free granules hold int3, which also stops straight-line speculation behind a jump. */
 	write_stub(site, id);
 	return 0;
 }
 
-void stub_retire(const struct site *site)
+void xtrace_arch_retire_stub(const struct site *site)
 {
-	bitmap_set(retired, (site->stub - lead_of(site)) / GRANULE, granules_of(site));
+	lockdep_assert_held(&xtrace_mutex);
+	bitmap_set(retired, (site->arch.stub - lead_of(site)) / GRANULE, granules_of(site));
 }
 
-static void do_nothing(struct work_struct *work)
-{
-}
-
-/*
- * Waits until no task is in a stub or a trampoline that it entered before.
- *
- * Tasks RCU ignores the idle tasks, so each CPU is made to schedule first. That is what
- * synchronize_rcu_tasks_rude() once did, but newer kernels leave it empty on x86.
- */
-void stubs_quiesce(void)
-{
-	while (kernel_call(schedule_on_each_cpu)(do_nothing))
-		memalloc_retry_wait(GFP_KERNEL);
-	synchronize_rcu_tasks();
-}
-
-int stubs_open(void)
+static int map_alias(void)
 {
 	struct page **pages;
 	unsigned int i;
-
 
 	pages = kmalloc_array(NR_POOL_PAGES, sizeof(*pages), GFP_KERNEL);
 	if (!pages)
@@ -181,7 +164,7 @@ int stubs_open(void)
 	return alias ? 0 : -ENOMEM;
 }
 
-void stubs_close(void)
+static void unmap_alias(void)
 {
 	vunmap(alias);
 	alias = NULL;
@@ -189,39 +172,53 @@ void stubs_close(void)
 	vm_unmap_aliases();
 }
 
-bool stubs_are_retired(void)
+int xtrace_arch_open_stubs(void)
 {
+	lockdep_assert_held(&xtrace_mutex);
+	return map_alias();
+}
+
+void xtrace_arch_close_stubs(void)
+{
+	lockdep_assert_held(&xtrace_mutex);
+	unmap_alias();
+}
+
+bool xtrace_arch_stubs_are_retired(void)
+{
+	lockdep_assert_held(&xtrace_mutex);
 	return !bitmap_empty(retired, NR_GRANULES);
 }
 
-/* Before stubs_quiesce(): chooses what stubs_reclaim() frees after it. */
-void stubs_expire(void)
+void xtrace_arch_expire_stubs(void)
 {
+	lockdep_assert_held(&xtrace_mutex);
 	bitmap_or(expiring, expiring, retired, NR_GRANULES);
 	bitmap_zero(retired, NR_GRANULES);
 }
 
-/* Without memory for the alias, they wait for the next time. */
-void stubs_reclaim(void)
+/* If the pool cannot be mapped, the stubs stay in @expiring until the next call. */
+void xtrace_arch_reclaim_stubs(void)
 {
 	unsigned int first, end;
 
-	if (bitmap_empty(expiring, NR_GRANULES) || stubs_open())
+	lockdep_assert_held(&xtrace_mutex);
+	if (bitmap_empty(expiring, NR_GRANULES) || map_alias())
 		return;
 	for_each_set_bitrange(first, end, expiring, NR_GRANULES)
 		memset(alias + first * GRANULE, INT3_INSN_OPCODE, (end - first) * GRANULE);
-	stubs_close();
+	unmap_alias();
 	bitmap_andnot(taken, taken, expiring, NR_GRANULES);
 	bitmap_zero(expiring, NR_GRANULES);
 }
 
-int __init stubs_init(void)
+int __init xtrace_x86_stubs_init(void)
 {
-	int err = stubs_open();
+	int err = map_alias();
 
 	if (err)
 		return err;
 	memset64((u64 *)alias, REPEAT_BYTE(INT3_INSN_OPCODE), STUB_POOL_SIZE / sizeof(u64));
-	stubs_close();
+	unmap_alias();
 	return 0;
 }

@@ -15,8 +15,9 @@
 #include <asm/percpu.h>
 #include <asm/ptrace-abi.h>
 
-#include "compat/x86.h"
-#include "arch/x86/lanes.h"
+#include "arch/lanes.h"
+#include "arch/x86/compat.h"
+#include "arch/x86/trampoline.h"
 
 /* A function that is only reached directly, so it spends no instruction on ENDBR. */
 .macro BEGIN name
@@ -26,7 +27,7 @@ SYM_START(\name, SYM_L_GLOBAL, SYM_F_ALIGN)
 .endm
 
 .macro FIND_LANE kind
-	movzbl	xtrace_lanes - TAG(\kind)(%r10), %r11d
+	movzbl	xtrace_routes - TAG(\kind)(%r10), %r11d
 .endm
 
 .macro RESTORE keep_rax
@@ -85,11 +86,11 @@ SYM_START(\name, SYM_L_GLOBAL, SYM_F_ALIGN)
 
 .Lreschedule\@:
 	mov	$TAG_RESCHEDULE, %r10d
-	jmp	slow_called
+	jmp	xtrace_slow_called
 .endm
 
 .macro DISPATCH called, keep_rax, slow
-	cmpb	$MODE_TSC, %gs:xtrace_modes(%r11)
+	cmpb	$MODE_COUNTER, %gs:xtrace_modes(%r11)
 	jne	.Lother\@
 	LOG	0, \called, \keep_rax, \slow
 .Lother\@:
@@ -97,7 +98,7 @@ SYM_START(\name, SYM_L_GLOBAL, SYM_F_ALIGN)
 	incq	%gs:xtrace_filtered(, %r11, 8)
 	RET
 .Lon\@:
-	cmpb	$MODE_TSCP, %gs:xtrace_modes(%r11)
+	cmpb	$MODE_ORDERED, %gs:xtrace_modes(%r11)
 	jne	\slow
 	LOG	1, \called, \keep_rax, \slow
 .endm
@@ -120,30 +121,30 @@ BEGIN xtrace_fentry
 	mov	xtrace_directory - 8 * DIRECTORY_SIZE(, %r10, 8), %r10
 	mov	(%r10, %r11), %r10d
 	FIND_LANE XTRACE_KIND_ENTRY
-	DISPATCH 1, 0, slow_called
+	DISPATCH 1, 0, xtrace_slow_called
 SYM_FUNC_END(xtrace_fentry)
 
 /* Called by the stub of an XRay entry sled. */
 BEGIN xtrace_entry
 	CALL_DEPTH_ACCOUNT
 	FIND_LANE XTRACE_KIND_ENTRY
-	DISPATCH 1, 0, slow_called
+	DISPATCH 1, 0, xtrace_slow_called
 SYM_FUNC_END(xtrace_entry)
 
 /* Jumped to by the stub of a return. Its RET is the function's, with the kernel's thunk. */
 BEGIN xtrace_exit
 	FIND_LANE XTRACE_KIND_EXIT
-	DISPATCH 0, 1, slow_jumped
+	DISPATCH 0, 1, xtrace_slow_jumped
 SYM_FUNC_END(xtrace_exit)
 
 /* Called by the stub of a direct tail jump, with the callee's id in rax. */
 BEGIN xtrace_tail
 	CALL_DEPTH_ACCOUNT
 	FIND_LANE XTRACE_KIND_TAIL
-	cmpb	xtrace_lanes(%rax), %r11b
+	cmpb	xtrace_routes(%rax), %r11b
 	jne	1f
-	DISPATCH 1, 0, slow_called
-1:	LEAVE_LANE slow_called
+	DISPATCH 1, 0, xtrace_slow_called
+1:	LEAVE_LANE xtrace_slow_called
 SYM_FUNC_END(xtrace_tail)
 
 /* Called by the stub of an indirect tail jump, with the target in rax, which is kept. */
@@ -158,11 +159,11 @@ BEGIN xtrace_indirect_tail
 	mov	(%rdx, %r11), %edx
 	and	$NR_IDS - 1, %edx
 	FIND_LANE XTRACE_KIND_TAIL
-	cmpb	xtrace_lanes(%rdx), %r11b
+	cmpb	xtrace_routes(%rdx), %r11b
 	pop	%rdx
 	jne	1f
-	DISPATCH 1, 1, slow_indirect
-1:	LEAVE_LANE slow_indirect
+	DISPATCH 1, 1, xtrace_slow_indirect
+1:	LEAVE_LANE xtrace_slow_indirect
 SYM_FUNC_END(xtrace_indirect_tail)
 
 .macro SLOW_PATH called
@@ -194,45 +195,45 @@ SYM_FUNC_END(xtrace_indirect_tail)
 	RET
 .endm
 
-BEGIN slow_called
+BEGIN xtrace_slow_called
 	SLOW_PATH 1
-SYM_FUNC_END(slow_called)
+SYM_FUNC_END(xtrace_slow_called)
 
-BEGIN slow_jumped
+BEGIN xtrace_slow_jumped
 	SLOW_PATH 0
-SYM_FUNC_END(slow_jumped)
+SYM_FUNC_END(xtrace_slow_jumped)
 
-BEGIN slow_indirect
+BEGIN xtrace_slow_indirect
 	or	$TAG_INDIRECT, %r10d
-	jmp	slow_called
-SYM_FUNC_END(slow_indirect)
+	jmp	xtrace_slow_called
+SYM_FUNC_END(xtrace_slow_indirect)
 
-/* What a patched function that does nothing comes to. */
-BEGIN xtrace_specimen
+/* An empty function, as it is once patched. */
+BEGIN xtrace_dummy_return
 	call	xtrace_fentry
 	jmp	1f
-1:	mov	$TAG(XTRACE_KIND_EXIT) | ID_SPECIMEN, %r10d
+1:	mov	$TAG(XTRACE_KIND_EXIT) | ID_DUMMY, %r10d
 	jmp	xtrace_exit
-SYM_FUNC_END(xtrace_specimen)
+SYM_FUNC_END(xtrace_dummy_return)
 
 /* The same, if it leaves by a tail jump. */
-BEGIN xtrace_tail_specimen
+BEGIN xtrace_dummy_tail
 	call	xtrace_fentry
 	jmp	1f
-1:	mov	$ID_SPECIMEN, %eax
-	mov	$TAG(XTRACE_KIND_TAIL) | ID_SPECIMEN, %r10d
+1:	mov	$ID_DUMMY, %eax
+	mov	$TAG(XTRACE_KIND_TAIL) | ID_DUMMY, %r10d
 	call	xtrace_tail
 	jmp	2f
 2:	RET
-SYM_FUNC_END(xtrace_tail_specimen)
+SYM_FUNC_END(xtrace_dummy_tail)
 
 /* The same, if only its entry is patched. */
-BEGIN xtrace_hooked_specimen
+BEGIN xtrace_dummy_hooked
 	call	xtrace_fentry
 	RET
-SYM_FUNC_END(xtrace_hooked_specimen)
+SYM_FUNC_END(xtrace_dummy_hooked)
 
-BEGIN xtrace_untraced_specimen
+BEGIN xtrace_dummy_untraced
 	.nops	5
 	RET
-SYM_FUNC_END(xtrace_untraced_specimen)
+SYM_FUNC_END(xtrace_dummy_untraced)

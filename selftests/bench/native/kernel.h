@@ -20,4 +20,5 @@
 #define FRAME_OFFSET		0
 
 #include <asm/ptrace-abi.h>
-#include "arch/x86/lanes.h"
+#include "arch/lanes.h"
+#include "arch/x86/trampoline.h"

@@ -8,9 +8,10 @@
 #include <stdint.h>
 #include <xtrace/record.h>
 
-/* Only the constants: the rest of this header is for the kernel. */
+/* Only the constants: the rest of these headers is for the kernel. */
 #define __ASSEMBLY__ /* NOLINT(bugprone-reserved-identifier) */
-#include "arch/x86/lanes.h"
+#include "arch/lanes.h"
+#include "arch/x86/trampoline.h"
 
 #include "timing.h"
 
@@ -18,13 +19,13 @@
 #define NR_CHUNKS ((16 << 20) / XTRACE_CHUNK_SIZE)
 #define CHUNK_SLOTS ((XTRACE_CHUNK_SIZE - sizeof(struct xtrace_chunk)) / XTRACE_SLOT_SIZE)
 
-void xtrace_specimen(void);
+void xtrace_dummy_return(void);
 void xtrace_slow_path(uint32_t tag);
 
 uint64_t xtrace_cursors[NR_LANES], xtrace_filtered[NR_LANES];
 void *xtrace_bases[NR_LANES];
-uint8_t xtrace_modes[NR_LANES] = { [LANE] = MODE_TSC };
-uint8_t xtrace_lanes[NR_IDS] = { [ID_SPECIMEN] = LANE };
+uint8_t xtrace_modes[NR_LANES] = { [LANE] = MODE_COUNTER };
+uint8_t xtrace_routes[NR_IDS] = { [ID_DUMMY] = LANE };
 /* The top bit says that no preemption is due. */
 uint32_t preempt_count = 1U << 31;
 /* The linker puts xtrace_directory at its end, where the kernel's addresses would lead. */
@@ -42,12 +43,12 @@ void xtrace_slow_path(uint32_t tag)
 	xtrace_cursors[LANE] = ((-1ULL - CHUNK_SLOTS) << 32) + CURSOR_STEP;
 }
 
-static void register_specimen(void)
+static void register_dummy(void)
 {
 	static uint8_t leaf[(1 << 16) + sizeof(uint32_t)];
-	uintptr_t key = (uintptr_t)xtrace_specimen + ENTRY_KEY;
+	uintptr_t key = (uintptr_t)xtrace_dummy_return + ENTRY_KEY;
 
-	leaf[(uint16_t)key] = ID_SPECIMEN;
+	leaf[(uint16_t)key] = ID_DUMMY;
 	low_directory[key >> 16] = leaf;
 }
 
@@ -65,7 +66,7 @@ static void check_ring(unsigned long calls)
 			&ring[i / CHUNK_SLOTS % NR_CHUNKS][i % CHUNK_SLOTS];
 		uint32_t kind = i % 2 ? XTRACE_KIND_EXIT : XTRACE_KIND_ENTRY;
 
-		if (record->tag != (TAG(kind) | ID_SPECIMEN) || record->time < time)
+		if (record->tag != (TAG(kind) | ID_DUMMY) || record->time < time)
 			errx(1, "record %lu is wrong", i);
 		time = record->time;
 	}
@@ -73,7 +74,7 @@ static void check_ring(unsigned long calls)
 
 int main(void)
 {
-	register_specimen();
-	check_ring(print_added_time(xtrace_specimen));
+	register_dummy();
+	check_ring(print_added_time(xtrace_dummy_return));
 	return 0;
 }

@@ -3,7 +3,7 @@
 #include "decode/xray/parse.h"
 
 struct basic_log {
-	struct xray_lanes *lanes;
+	struct xray_strands *strands;
 	bool has_pid;
 	size_t offset;
 	/* The last function record, kept back for the arguments that may follow it. */
@@ -14,7 +14,7 @@ struct basic_log {
 static void release(struct basic_log *log)
 {
 	if (log->holding)
-		xray_lanes_add(log->lanes, &log->record);
+		xray_strands_add(log->strands, &log->record);
 	log->holding = false;
 }
 
@@ -24,7 +24,7 @@ static void read_function(struct basic_log *log, const struct xray_basic_record 
 
 	release(log);
 	if (raw->kind > XRAY_ENTRY_ARGUMENT) {
-		source_damaged(&log->lanes->source,
+		source_damaged(&log->strands->source,
 			       "the function record at offset %zu is of the unknown kind %u",
 			       log->offset, raw->kind);
 		return;
@@ -41,7 +41,7 @@ static void read_function(struct basic_log *log, const struct xray_basic_record 
 
 static void read_argument(struct basic_log *log, const struct xray_basic_record *raw)
 {
-	struct source *source = &log->lanes->source;
+	struct source *source = &log->strands->source;
 	struct xray_record *record = &log->record;
 
 	if (!log->holding || !xray_is_entry(record))
@@ -62,9 +62,9 @@ static void read_argument(struct basic_log *log, const struct xray_basic_record 
 		xray_add_argument(record, raw->argument.value);
 }
 
-void xray_parse_basic(struct xray_lanes *lanes, FILE *file, const struct xray_header *header)
+void xray_parse_basic(struct xray_strands *strands, FILE *file, const struct xray_header *header)
 {
-	struct basic_log log = { .lanes = lanes,
+	struct basic_log log = { .strands = strands,
 				 .has_pid = header->version >= 3,
 				 .offset = sizeof(*header) };
 	struct xray_basic_record raw;
@@ -76,12 +76,12 @@ void xray_parse_basic(struct xray_lanes *lanes, FILE *file, const struct xray_he
 		else if (raw.type == XRAY_BASIC_ARGUMENT)
 			read_argument(&log, &raw);
 		else
-			source_damaged(&lanes->source,
+			source_damaged(&strands->source,
 				       "the record at offset %zu is of the unknown type %u",
 				       log.offset, raw.type);
 	}
 	release(&log);
 	if (size || ferror(file))
-		source_damaged(&lanes->source, "it is cut short in the record at offset %zu",
+		source_damaged(&strands->source, "it is cut short in the record at offset %zu",
 			       log.offset);
 }

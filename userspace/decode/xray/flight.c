@@ -34,7 +34,7 @@ struct buffer {
 };
 
 struct flight_log {
-	struct xray_lanes *lanes;
+	struct xray_strands *strands;
 	FILE *file;
 	const struct xray_header *header;
 	/* Where the next record is, and where its buffer ends. */
@@ -58,7 +58,7 @@ static uint64_t field(const uint8_t *bytes, size_t size)
 
 static bool damaged(struct flight_log *log, const char *what, size_t offset)
 {
-	source_damaged(&log->lanes->source, "%s at offset %zu", what, offset);
+	source_damaged(&log->strands->source, "%s at offset %zu", what, offset);
 	return false;
 }
 
@@ -79,7 +79,7 @@ static void move_to(struct flight_log *log, size_t offset)
 static void release(struct flight_log *log)
 {
 	if (log->holding)
-		xray_lanes_add(log->lanes, &log->record);
+		xray_strands_add(log->strands, &log->record);
 	log->holding = false;
 	log->record.nr_arguments = 0;
 }
@@ -118,7 +118,7 @@ static bool read_event(struct flight_log *log, const uint8_t *body, size_t offse
 	event.size = size;
 	if (log->header->version < 5)
 		event.time = field(body + 4, 8);
-	xray_lanes_add(log->lanes, &event);
+	xray_strands_add(log->strands, &event);
 	return true;
 }
 
@@ -226,9 +226,9 @@ static int compare_buffers(const void *one, const void *other)
 	return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-void xray_parse_flight(struct xray_lanes *lanes, FILE *file, const struct xray_header *header)
+void xray_parse_flight(struct xray_strands *strands, FILE *file, const struct xray_header *header)
 {
-	struct flight_log log = { .lanes = lanes, .file = file, .header = header };
+	struct flight_log log = { .strands = strands, .file = file, .header = header };
 	struct buffer buffer, *buffers = NULL;
 	struct stat status = {};
 	size_t count = 0;

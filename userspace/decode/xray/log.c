@@ -23,13 +23,13 @@ bool xray_log_recognises(int fd)
 	return read_header(fd, &header) || xray_yaml_recognises(fd);
 }
 
-static bool parse(struct xray_lanes *lanes, FILE *file, const char *name)
+static bool parse(struct xray_strands *strands, FILE *file, const char *name)
 {
 	struct xray_header header;
 	unsigned int newest;
 
 	if (!read_header(fileno(file), &header)) {
-		xray_parse_yaml(lanes, fileno(file));
+		xray_parse_yaml(strands, fileno(file));
 		return true;
 	}
 	newest = header.mode == XRAY_MODE_BASIC ? XRAY_BASIC_VERSION : XRAY_FLIGHT_VERSION;
@@ -39,46 +39,46 @@ static bool parse(struct xray_lanes *lanes, FILE *file, const char *name)
 			 header.version, newest);
 		return false;
 	}
-	lanes->source.recording->info.clock_hz = header.hz;
+	strands->source.recording->info.clock_hz = header.hz;
 	if (fseeko(file, 0, SEEK_SET) || fread(&header, sizeof(header), 1, file) != 1)
-		source_damaged(&lanes->source, "it ends inside its header");
+		source_damaged(&strands->source, "it ends inside its header");
 	else if (header.mode == XRAY_MODE_BASIC)
-		xray_parse_basic(lanes, file, &header);
+		xray_parse_basic(strands, file, &header);
 	else
-		xray_parse_flight(lanes, file, &header);
+		xray_parse_flight(strands, file, &header);
 	return true;
 }
 
-static void note_gaps(const struct xray_lanes *lanes, const char *name, const char *instr_map)
+static void note_gaps(const struct xray_strands *strands, const char *name, const char *instr_map)
 {
-	if (lanes->nr_unnamed && instr_map)
+	if (strands->nr_unnamed && instr_map)
 		warning("%s has no name for %zu function%s of %s; is it the binary that wrote the log?",
-			instr_map, lanes->nr_unnamed, plural(lanes->nr_unnamed), name);
-	else if (lanes->nr_unnamed)
+			instr_map, strands->nr_unnamed, plural(strands->nr_unnamed), name);
+	else if (strands->nr_unnamed)
 		note("%s holds only the numbers of its functions; for names, add --instr-map BINARY",
 		     name);
-	if (lanes->nr_blind_tails)
+	if (strands->nr_blind_tails)
 		note("%zu call%s left by a tail jump to code that logs nothing, and end at the jump",
-		     lanes->nr_blind_tails, plural(lanes->nr_blind_tails));
+		     strands->nr_blind_tails, plural(strands->nr_blind_tails));
 }
 
 static struct source *convert(FILE *file, const char *name, const struct xray_map *map,
 			      const char *instr_map)
 {
-	struct xray_lanes *lanes = xray_lanes_new(map);
-	struct source *source = &lanes->source;
+	struct xray_strands *strands = xray_strands_new(map);
+	struct source *source = &strands->source;
 
-	if (!parse(lanes, file, name)) {
+	if (!parse(strands, file, name)) {
 		source->ops->close(source);
 		return NULL;
 	}
-	xray_lanes_finish(lanes);
+	xray_strands_finish(strands);
 	if (!source->recording->info.clock_hz) {
-		if (source->nr_lanes)
+		if (source->nr_strands)
 			warning("%s does not give its clock's rate; taking a tick as 1 ns", name);
 		source->recording->info.clock_hz = NSEC_PER_SEC;
 	}
-	note_gaps(lanes, name, instr_map);
+	note_gaps(strands, name, instr_map);
 	return source;
 }
 

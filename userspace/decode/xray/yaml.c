@@ -13,7 +13,7 @@
 #define MAX_NESTING 16
 
 struct yaml_log {
-	struct xray_lanes *lanes;
+	struct xray_strands *strands;
 	int fd;
 	off_t offset;
 	yaml_parser_t parser;
@@ -77,18 +77,18 @@ static bool next(struct yaml_log *log)
 	yaml_event_delete(&log->event);
 	if (yaml_parser_parse(&log->parser, &log->event))
 		return !is(log, YAML_NO_EVENT);
-	if (log->lanes && parser->error == YAML_READER_ERROR)
-		source_damaged(&log->lanes->source, "%s at offset %zu", parser->problem,
+	if (log->strands && parser->error == YAML_READER_ERROR)
+		source_damaged(&log->strands->source, "%s at offset %zu", parser->problem,
 			       parser->problem_offset);
-	else if (log->lanes)
-		source_damaged(&log->lanes->source, "line %zu: %s", parser->problem_mark.line + 1,
+	else if (log->strands)
+		source_damaged(&log->strands->source, "line %zu: %s", parser->problem_mark.line + 1,
 			       parser->problem ?: "out of memory");
 	return false;
 }
 
 static bool expected(struct yaml_log *log, const char *what)
 {
-	source_damaged(&log->lanes->source, "line %zu: expected %s, not '%.40s'",
+	source_damaged(&log->strands->source, "line %zu: expected %s, not '%.40s'",
 		       log->event.start_mark.line + 1, what, scalar(log));
 	return false;
 }
@@ -210,10 +210,10 @@ static bool read_fields(struct yaml_log *log, struct xray_record *record)
 	if (record->kind >= XRAY_EVENT)
 		missing &= ~(1 << KEY_ID);
 	if (missing)
-		source_damaged(&log->lanes->source, "line %zu: the record has no %s", line,
+		source_damaged(&log->strands->source, "line %zu: the record has no %s", line,
 			       record_keys[__builtin_ctz(missing)]);
 	else
-		xray_lanes_add(log->lanes, record);
+		xray_strands_add(log->strands, record);
 	return true;
 }
 
@@ -239,7 +239,7 @@ static bool read_records(struct yaml_log *log)
 static bool read_header(struct yaml_log *log)
 {
 	static const char *const keys[] = { "cycle-frequency" };
-	uint64_t *hz = &log->lanes->source.recording->info.clock_hz;
+	uint64_t *hz = &log->strands->source.recording->info.clock_hz;
 	size_t key;
 
 	if (!is(log, YAML_MAPPING_START_EVENT))
@@ -279,9 +279,9 @@ bool xray_yaml_recognises(int fd)
 	return recognised;
 }
 
-void xray_parse_yaml(struct xray_lanes *lanes, int fd)
+void xray_parse_yaml(struct xray_strands *strands, int fd)
 {
-	struct yaml_log log = { .lanes = lanes, .fd = fd };
+	struct yaml_log log = { .strands = strands, .fd = fd };
 	bool whole, has_records = false;
 	size_t part;
 
@@ -295,9 +295,9 @@ void xray_parse_yaml(struct xray_lanes *lanes, int fd)
 			whole = part == PART_RECORDS ? read_records(&log) : skip_value(&log);
 	}
 	if (!has_records)
-		source_damaged(&lanes->source, "it ends before its records");
+		source_damaged(&strands->source, "it ends before its records");
 	else if (whole && next(&log) && enter_document(&log))
-		source_damaged(&lanes->source, "line %zu begins a second log, which was not read",
+		source_damaged(&strands->source, "line %zu begins a second log, which was not read",
 			       log.event.start_mark.line + 1);
 	end(&log);
 }

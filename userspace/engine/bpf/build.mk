@@ -6,13 +6,14 @@ BPF_CLANG ?= clang
 BPFTOOL ?= $(firstword $(wildcard /usr/sbin/bpftool) bpftool)
 
 BPF_DIR := userspace/engine/bpf
-BPF_CFLAGS = -target bpf -mcpu=v3 -O2 -g -Wall $(if $(WERROR),-Werror) -Iuserspace -Iuapi \
-	-idirafter /usr/include/$(shell $(CC) -print-multiarch)
+BPF_CFLAGS = -target bpf -mcpu=v3 -O2 -g -Wall $(if $(WERROR),-Werror) -I$(TOOL_PORT) -Iuserspace -Iuapi -I. \
+	-idirafter /usr/include/$(shell gcc -print-multiarch)
 
 TOOL_PACKAGES += libbpf
 TOOL_GENERATED += build/generated/recording.skel.h build/generated/kallsyms.skel.h
 
-build/generated/%.skel.h: $(BPF_DIR)/kernel/%.bpf.c $(wildcard $(BPF_DIR)/kernel/*.h uapi/xtrace/*.h)
+build/generated/%.skel.h: $(BPF_DIR)/kernel/%.bpf.c \
+		$(wildcard $(BPF_DIR)/kernel/*.h $(TOOL_PORT)/bpf.h common/*.h uapi/xtrace/*.h)
 	@echo "  BPF     $<"
 	@mkdir -p $(@D)
 	@$(BPF_CLANG) $(BPF_CFLAGS) -c -o $(@D)/$*.debug.o $<

@@ -6,10 +6,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "arch/arch.h"
 #include "base/memory.h"
-#include "engine/bpf/stream.h"
+#include "engine/bpf/packer.h"
 
-#define SPECIMEN "__x64_sys_sched_get_priority_max"
 #define ROUNDS 16
 #define CALLS 20 /* in a round, which the smallest ring holds with every function on */
 #define PSEC_PER_NSEC 1000
@@ -17,7 +17,7 @@
 /* What was logged in one round. Other hooked functions may lie on the system call's way. */
 struct round {
 	struct engine_sink sink;
-	const bool *probed; /* NULL unless it is probes that are being measured */
+	const bool *kprobed; /* NULL unless it is kprobes that are being measured */
 	uint64_t start, end;
 	uint64_t measured, others; /* calls */
 	uint64_t shortest;	   /* of the first kind, from entry to exit */
@@ -29,13 +29,13 @@ static void count_chunk(struct engine_sink *sink, const struct xtrace_chunk *chu
 	const struct xtrace_record *entry = NULL;
 
 	for (const struct xtrace_record *record = chunk->records; record < chunk_end(chunk);
-	     record += 1 + record_slots(record)) {
+	     record += 1 + payload_slots(record)) {
 		uint32_t id = record->tag & XTRACE_ID_MASK;
 
 		if (record_kind(record) > XTRACE_KIND_EXIT || record->time < round->start ||
 		    record->time > round->end)
 			continue;
-		if (round->probed && !round->probed[id]) {
+		if (round->kprobed && !round->kprobed[id]) {
 			round->others += record_kind(record) == XTRACE_KIND_ENTRY;
 		} else if (record_kind(record) == XTRACE_KIND_ENTRY) {
 			round->measured++;
@@ -46,7 +46,7 @@ static void count_chunk(struct engine_sink *sink, const struct xtrace_chunk *chu
 	}
 }
 
-static bool never(struct stream_source *source, uint64_t from, uint64_t to)
+static bool never(struct packer_source *source, uint64_t from, uint64_t to)
 {
 	(void)source, (void)from, (void)to;
 	return false;
@@ -54,24 +54,24 @@ static bool never(struct stream_source *source, uint64_t from, uint64_t to)
 
 static void empty_rings(const struct programs *programs, struct round *round)
 {
-	struct stream_source source = { .ring_size = programs->ring_size,
+	struct packer_source source = { .ring_size = programs->ring_size,
 					.stack_size = programs->state->stack_size,
 					.exits_missed = never };
-	struct stream *stream = xmalloc(sizeof(*stream));
+	struct packer *packer = xmalloc(sizeof(*packer));
 
 	for (unsigned int cpu = 0; cpu < programs->nr_rings; cpu++) {
-		stream_init(stream, &source, programs_ring(programs, cpu), cpu);
-		stream_read(stream, &round->sink);
-		stream_flush(stream, &round->sink);
-		stream->ring->lost = 0;
+		packer_init(packer, &source, programs_ring(programs, cpu), cpu);
+		packer_read(packer, &round->sink);
+		packer_flush(packer, &round->sink);
+		packer->ring->lost = 0;
 	}
-	free(stream);
+	free(packer);
 }
 
-static struct round run_round(const struct programs *programs, const bool *probed)
+static struct round run_round(const struct programs *programs, const bool *kprobed)
 {
 	struct round round = { .sink.chunk = count_chunk,
-			       .probed = probed,
+			       .kprobed = kprobed,
 			       .shortest = UINT64_MAX };
 
 	round.start = programs_now(programs);
@@ -89,7 +89,7 @@ static struct hook_cost measure(const struct programs *programs, const struct ho
 
 	programs_set_phase(programs, PHASE_CALIBRATING);
 	for (int i = 0; i < ROUNDS; i++) {
-		struct round round = run_round(programs, costs->probed);
+		struct round round = run_round(programs, costs->kprobed);
 		uint64_t known = costs->bare_ns * PSEC_PER_NSEC +
 				 round.others * costs->trampoline.call;
 		uint64_t time = (round.end - round.start) * PSEC_PER_NSEC;
@@ -112,18 +112,20 @@ void cost_measure_before(struct hook_costs *costs, const struct hooks *hooks, bo
 {
 	struct hooks own = { .programs = hooks->programs, .functions = hooks->functions };
 	struct catalog_match match;
+	char name[64];
 	struct choice choice = {};
 
 	*costs = (struct hook_costs){ .bare_ns = UINT64_MAX };
-	if (!catalog_first(hooks->functions->catalog, SPECIMEN, &match) || match.symbol->refused)
+	snprintf(name, sizeof(name), "%ssched_get_priority_max", arch_running()->syscall_prefix);
+	if (!catalog_first(hooks->functions->catalog, name, &match) || match.symbol->refused)
 		return;
-	costs->specimen = choice.symbol = match.symbol;
+	costs->dummy = choice.symbol = match.symbol;
 	for (int i = 0; i < ROUNDS; i++) {
 		struct round round = run_round(hooks->programs, NULL);
 
 		costs->bare_ns = MIN(costs->bare_ns, round.end - round.start);
 	}
-	if (hooking == HOOK_PROBES)
+	if (hooking == HOOK_KPROBES)
 		return;
 
 	hooks_attach(&own, &(struct choices){ .items = &choice, .count = 1 }, captures, hooking);
@@ -133,11 +135,11 @@ void cost_measure_before(struct hook_costs *costs, const struct hooks *hooks, bo
 
 void cost_measure_after(struct hook_costs *costs, const struct hooks *hooks)
 {
-	if (!hooks->nr_probed || !costs->specimen)
+	if (!hooks->nr_kprobed || !costs->dummy)
 		return;
-	costs->probed = xcalloc(SPECIMEN_ID + 1, sizeof(*costs->probed));
-	costs->probed[SPECIMEN_ID] = true;
-	for (size_t i = hooks->nr_hooked - hooks->nr_probed; i < hooks->nr_hooked; i++)
-		costs->probed[hooks->hooked[i]->symbol->id] = true;
-	costs->probe = measure(hooks->programs, costs);
+	costs->kprobed = xcalloc(DUMMY_ID + 1, sizeof(*costs->kprobed));
+	costs->kprobed[DUMMY_ID] = true;
+	for (size_t i = hooks->nr_hooked - hooks->nr_kprobed; i < hooks->nr_hooked; i++)
+		costs->kprobed[hooks->hooked[i]->symbol->id] = true;
+	costs->kprobe = measure(hooks->programs, costs);
 }

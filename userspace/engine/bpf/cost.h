@@ -12,9 +12,9 @@ struct hook_cost {
 };
 
 struct hook_costs {
-	const struct symbol *specimen; /* or NULL */
-	struct hook_cost trampoline, probe;
-	bool *probed; /* by id; the caller frees it */
+	const struct symbol *dummy; /* or NULL */
+	struct hook_cost trampoline, kprobe;
+	bool *kprobed; /* by id; the caller frees it */
 
 	/* Private. */
 	uint64_t bare_ns;

@@ -7,9 +7,10 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "engine/bpf/cost.h"
+#include "engine/bpf/engine.h"
 #include "engine/bpf/failure.h"
 #include "engine/bpf/hooks.h"
-#include "engine/bpf/stream.h"
+#include "engine/bpf/packer.h"
 #include "engine/machine.h"
 
 /*
@@ -32,8 +33,8 @@ struct bpf_recording {
 	struct programs programs;
 	struct hooks hooks;
 	struct hook_costs costs;
-	struct stream_source source;
-	struct stream *streams; /* one for each ring */
+	struct packer_source source;
+	struct packer *packers; /* one for each ring */
 	bool announced;		/* the sink has the functions */
 
 	/* Against halt(). It covers the hooks' links, and the rest of this struct. */
@@ -59,23 +60,6 @@ static struct catalog *bpf_catalog(void)
 	return functions.catalog;
 }
 
-static void refuse_module_features(const struct engine_request *request)
-{
-	const struct xtrace_config *config = &request->config;
-	const char *feature = NULL;
-
-	if (request->nr_triggers)
-		feature = "--trigger";
-	else if (config->max_overhead)
-		feature = "--max-overhead";
-	else if (config->clock == XTRACE_CLOCK_TSC)
-		feature = "--clock tsc";
-	else if (config->clock == XTRACE_CLOCK_TSCP)
-		feature = "--clock tscp";
-	if (feature)
-		die("%s needs xtrace.ko, and BPF cannot do it; " GET_THE_MODULE, feature);
-}
-
 static void count_misses(struct bpf_recording *recording)
 {
 	uint64_t before = recording->misses.exits;
@@ -88,7 +72,7 @@ static void count_misses(struct bpf_recording *recording)
 		recording->exits_missed_by = programs_now(&recording->programs);
 }
 
-static bool exits_missed(struct stream_source *source, uint64_t from, uint64_t to)
+static bool exits_missed(struct packer_source *source, uint64_t from, uint64_t to)
 {
 	struct bpf_recording *recording = container_of(source, struct bpf_recording, source);
 
@@ -102,16 +86,16 @@ static bool exits_missed(struct stream_source *source, uint64_t from, uint64_t t
 	return missed;
 }
 
-static void open_streams(struct bpf_recording *recording)
+static void open_packers(struct bpf_recording *recording)
 {
 	const struct programs *programs = &recording->programs;
 
 	recording->source.ring_size = programs->ring_size;
 	recording->source.stack_size = programs->state->stack_size;
 	recording->source.exits_missed = exits_missed;
-	recording->streams = xcalloc(programs->nr_rings, sizeof(*recording->streams));
+	recording->packers = xcalloc(programs->nr_rings, sizeof(*recording->packers));
 	for (unsigned int cpu = 0; cpu < programs->nr_rings; cpu++)
-		stream_init(&recording->streams[cpu], &recording->source,
+		packer_init(&recording->packers[cpu], &recording->source,
 			    programs_ring(programs, cpu), cpu);
 }
 
@@ -120,19 +104,19 @@ static uint32_t excess_ns(uint64_t more_ps, uint64_t less_ps)
 	return MIN((more_ps - MIN(more_ps, less_ps)) / 1000, XTRACE_COST_MAX);
 }
 
-/* Where there are both kinds of hook, a trampoline is the usual way. */
+/* Where there are both kinds of hook, a trampoline counts as the fast way. */
 static void state_costs(struct bpf_recording *recording)
 {
-	struct hook_cost usual = recording->costs.trampoline, probe = recording->costs.probe;
+	struct hook_cost fast = recording->costs.trampoline, kprobe = recording->costs.kprobe;
 
-	if (recording->hooks.nr_probed == recording->hooks.nr_hooked)
-		usual = probe;
-	recording->engine.info.call_cost_ps = usual.call;
-	recording->engine.info.inner_cost_ps = usual.inner;
-	recording->source.probed = recording->costs.probed;
-	recording->source.probe_cost = excess_ns(probe.inner, usual.inner) |
-				       excess_ns(probe.call - probe.inner, usual.call - usual.inner)
-					       << XTRACE_COST_SHIFT;
+	if (recording->hooks.nr_kprobed == recording->hooks.nr_hooked)
+		fast = kprobe;
+	recording->engine.info.call_cost_ps = fast.call;
+	recording->engine.info.inner_cost_ps = fast.inner;
+	recording->source.kprobed = recording->costs.kprobed;
+	recording->source.kprobe_cost =
+		excess_ns(kprobe.inner, fast.inner) |
+		excess_ns(kprobe.call - kprobe.inner, fast.call - fast.inner) << XTRACE_COST_SHIFT;
 }
 
 /* Hooks would attach and log nothing, and ftrace may shut down when they are removed. */
@@ -150,8 +134,8 @@ static void bpf_close(struct engine *engine)
 	programs_close(&recording->programs);
 	hooks_detach(&recording->hooks);
 	close(engine->fd);
-	free(recording->costs.probed);
-	free(recording->streams);
+	free(recording->costs.kprobed);
+	free(recording->packers);
 	free(recording);
 }
 
@@ -163,7 +147,6 @@ static struct engine *bpf_open(const struct engine_request *request)
 	struct bpf_recording *recording;
 	struct engine *engine;
 
-	refuse_module_features(request);
 	insist_on_ftrace();
 	if (hooking == HOOK_TRAMPOLINES && count > SLOW_TRAMPOLINES)
 		note("this kernel removes BPF hooks one by one, so those of %zu functions will take %zu s or more; xtrace.ko has no such delay",
@@ -188,7 +171,7 @@ static struct engine *bpf_open(const struct engine_request *request)
 	recording->hooks = (struct hooks){ .programs = &recording->programs,
 					   .functions = &functions };
 	cost_measure_before(&recording->costs, &recording->hooks, captures, hooking);
-	recording->hooks.specimen = recording->costs.specimen;
+	recording->hooks.dummy = recording->costs.dummy;
 	if (!hooks_attach(&recording->hooks, &request->choices, captures, hooking)) {
 		bpf_close(engine);
 		return NULL;
@@ -197,7 +180,7 @@ static struct engine *bpf_open(const struct engine_request *request)
 		die("BPF can attach to none of these functions; " GET_THE_MODULE);
 	cost_measure_after(&recording->costs, &recording->hooks);
 	state_costs(recording);
-	open_streams(recording);
+	open_packers(recording);
 	return engine;
 }
 
@@ -218,20 +201,20 @@ static void bpf_start(struct engine *engine)
 }
 
 /* Returns how many records were lost on the stream's CPU. */
-static uint64_t drain_stream(struct bpf_recording *recording, unsigned int cpu,
+static uint64_t drain_packer(struct bpf_recording *recording, unsigned int cpu,
 			     struct engine_sink *sink, bool flush)
 {
-	struct stream *stream = &recording->streams[cpu];
-	const struct ring *ring = stream->ring;
+	struct packer *packer = &recording->packers[cpu];
+	const struct ring *ring = packer->ring;
 	bool last = recording->engine.stopped;
-	bool whole = stream_read(stream, sink);
+	bool whole = packer_read(packer, sink);
 
 	for (int tries = 0; last && !whole && tries < STRAGGLER_TRIES; tries++) {
 		usleep(STRAGGLER_WAIT_US);
-		whole = stream_read(stream, sink);
+		whole = packer_read(packer, sink);
 	}
 	if (flush || last)
-		stream_flush(stream, sink);
+		packer_flush(packer, sink);
 	if (last)
 		return ring->lost + ((ring->head & ~RING_CLOSED) - ring->tail) / XTRACE_SLOT_SIZE;
 	if (whole && __atomic_load_n(&ring->head, __ATOMIC_RELAXED) & RING_CLOSED)
@@ -252,7 +235,7 @@ static void bpf_drain(struct engine *engine, struct engine_sink *sink, bool flus
 
 	engine->info.now = programs_now(&recording->programs);
 	for (unsigned int cpu = 0; cpu < recording->programs.nr_rings; cpu++)
-		lost += drain_stream(recording, cpu, sink, flush);
+		lost += drain_packer(recording, cpu, sink, flush);
 	if (flush)
 		insist_on_ftrace();
 
@@ -299,6 +282,8 @@ static void bpf_halt(struct engine *engine)
 
 const struct engine_ops bpf_engine = {
 	.name = "bpf",
+	.lack = "xtrace.ko, and BPF cannot do it; " GET_THE_MODULE,
+	.default_buffer_size = programs_default_ring_size,
 	.catalog = bpf_catalog,
 	.open = bpf_open,
 	.start = bpf_start,

@@ -4,7 +4,9 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "arch/arch.h"
 #include "base/memory.h"
 #include "engine/bpf/failure.h"
 #include "engine/bpf/hazards.h"
@@ -14,31 +16,11 @@
 #define TRACEFS "/sys/kernel/tracing"
 #define FTRACE_FUNCTIONS TRACEFS "/available_filter_functions"
 
-#define MAX_ALIASES 256	  /* choice.alias is a byte */
-#define MAX_SLED_OFFSET 4 /* past an ENDBR */
-#define MODULE_TEXT_ALIGNMENT 4096
+#define MAX_ALIASES 256 /* choice.alias is a byte */
 
-static bool starts_with(const char *text, const char *start)
-{
-	return !strncmp(text, start, strlen(start));
-}
-
-static bool ends_with(const char *text, const char *end)
-{
-	size_t length = strlen(text), end_length = strlen(end);
-
-	return length >= end_length && !strcmp(text + length - end_length, end);
-}
-
-/* Padding, a section's bounds and a function's cold part have symbols too. */
 static bool names_function(const char *name)
 {
-	if (*name != '_')
-		return *name != '.' && !strstr(name, ".cold");
-	return !starts_with(name, "__pfx_") && !starts_with(name, "__cfi_") &&
-	       !ends_with(name, "text_start") && !ends_with(name, "text_end") &&
-	       strcmp(name, "_stext") != 0 && strcmp(name, "_text") != 0 &&
-	       strcmp(name, "__pi__text") != 0 && !strstr(name, ".cold");
+	return *name != '.' && !name_is_marker(name) && !name_cold_parent_length(name);
 }
 
 /* Adds the function whose names are @first up to @end, if they name one. */
@@ -61,7 +43,7 @@ static void add_function(struct functions *functions, const struct kallsym *firs
 	if (!symbol.nr_names || symbol.id >= XTRACE_MAX_FUNCTIONS)
 		return;
 	/* What module_init() and module_exit() call it is not its own name. */
-	if (!strcmp(names[0], "init_module") || !strcmp(names[0], "cleanup_module")) {
+	if (name_is_module_alias(names[0])) {
 		const char *alias = names[0];
 
 		names[0] = names[symbol.nr_names - 1];
@@ -83,7 +65,9 @@ static void add_functions(struct functions *functions, const struct kallsyms *sy
 			next++;
 		if (strcmp(first->module, module) != 0) {
 			module = first->module;
-			text = first->address - first->address % MODULE_TEXT_ALIGNMENT;
+			text = hazards->text.start;
+			if (strcmp(module, CORE_MODULE) != 0)
+				text = first->address - first->address % getpagesize();
 		}
 		/* The rest of the core's text was freed after boot. */
 		if (text != hazards->text.start || range_has(hazards->text, first->address))
@@ -95,7 +79,7 @@ static int by_sled(const void *key, const void *element)
 {
 	uint64_t sled = *(const uint64_t *)key, address = *(const uint64_t *)element;
 
-	return sled < address ? -1 : sled > address + MAX_SLED_OFFSET;
+	return sled < address ? -1 : sled > address + arch_running()->max_entry_offset;
 }
 
 /* @line is "ADDRESS NAME [MODULE]". */
@@ -169,7 +153,7 @@ void functions_read(struct functions *functions)
 	free(functions->addresses);
 	functions->addresses = NULL;
 	functions->catalog = catalog;
-	kallsyms_read(&symbols);
+	kallsyms_read_text(&symbols);
 	hazards_find(&hazards, &symbols);
 	add_functions(functions, &symbols, &hazards);
 	kallsyms_free(&symbols);
@@ -181,7 +165,7 @@ void functions_read(struct functions *functions)
 				  catalog_first(catalog, "register_fprobe_ips", &match);
 	functions->pools_returns = catalog_first(catalog, "fprobe_exit_handler", &match);
 	if (catalog_first(catalog,
-			  functions->pools_returns ? "arch_rethook_trampoline" :
+			  functions->pools_returns ? arch_running()->return_hook :
 						     "return_to_handler",
 			  &match))
 		functions->return_hook = functions->addresses[match.symbol->id - 1];
@@ -231,7 +215,7 @@ static bool fits_trampoline(const struct btf *btf, const struct btf_type *protot
 			return false;
 		words += howmany(size, 8);
 	}
-	return words <= XTRACE_REGISTER_WORDS;
+	return words <= arch_running()->argument_registers;
 }
 
 uint32_t trampoline_target(struct catalog *catalog, const struct symbol *symbol,

@@ -3,21 +3,19 @@
 
 #include <string.h>
 
+#include "arch/arch.h"
 #include "base/memory.h"
 
-#define SECTION(name) { #name, "__" #name "_text_start", "__" #name "_text_end" }
+#define SECTION(name, NAME) { #name, "__" #name "_text_start", "__" #name "_text_end" },
 
-/* The innermost first: from Linux 6.3, cpuidle lies within noinstr. */
 static const struct {
 	const char *name, *start, *end;
-} sections[NR_FORBIDDEN_SECTIONS] = {
-	SECTION(cpuidle),
-	SECTION(noinstr),
-	SECTION(entry),
-	SECTION(kprobes),
-};
+} sections[] = { FORBIDDEN_TEXTS(SECTION) };
 
-/* A final "*" matches any ending. A clone counts as the function that it was made from. */
+_Static_assert(ARRAY_SIZE(sections) == NR_FORBIDDEN_SECTIONS,
+	       "struct hazards has a range for each");
+
+/* The architecture adds to this list and the next. */
 static const char *const tracer[] = {
 	/* A trampoline calls these outside its recursion guard. */
 	"__bpf_prog_enter*",
@@ -40,8 +38,6 @@ static const char *const tracer[] = {
 	"bpf_kprobe_multi_*",
 	"kprobe_multi_*",
 	"fprobe_*",
-	"rethook_*",
-	"arch_rethook_*",
 	"ftrace_ops_*",
 	"arch_ftrace_ops_list_func",
 	/* A tracepoint. */
@@ -70,14 +66,8 @@ static const char *const tracer[] = {
 	"__pcpu_freelist_*",
 	/* The clock. */
 	"ktime_get_mono_fast_ns",
-	"read_tsc",
-	"read_hpet",
-	"acpi_pm_read*",
 	"jiffies_read",
-	"kvm_clock_*",
-	"pvclock_clocksource_read*",
-	"read_hv_clock_*",
-	"xen_clocksource_*",
+	NULL,
 };
 
 /*
@@ -86,23 +76,14 @@ static const char *const tracer[] = {
  */
 static const char *const stack_switchers[] = {
 	"__switch_to",
-	"__restore_processor_state",
 	"restore_processor_state",
 	"save_processor_state",
 	"swsusp_arch_*",
 	"machine_kexec",
-	"x86_acpi_suspend_lowlevel",
-	/* The machine goes to sleep inside these, and wakes up outside them. */
-	"x86_acpi_enter_sleep_state",
-	"acpi_enter_sleep_state",
-	"acpi_hw_legacy_sleep",
-	"acpi_hw_extended_sleep",
-	"acpi_hw_write*",
-	"acpi_write",
-	"acpi_os_write_port",
-	"acpi_os_write_memory",
+	/* Hibernation returns from these a second time. */
 	"swsusp_save",
 	"copy_data_pages",
+	NULL,
 };
 
 void hazards_find(struct hazards *hazards, const struct kallsyms *symbols)
@@ -131,21 +112,11 @@ void hazards_find(struct hazards *hazards, const struct kallsyms *symbols)
 			die("cannot find the bounds of the kernel's %s text", sections[j].name);
 }
 
-static bool matches(const char *pattern, const char *name)
-{
-	while (*pattern && *pattern == *name) {
-		pattern++;
-		name++;
-	}
-	return *pattern == '*' || (!*pattern && (!*name || *name == '.'));
-}
-
-static bool is_among(const struct symbol *symbol, const char *const *patterns, size_t count)
+static bool is_among(const struct symbol *symbol, const char *const *globs, const char *const *more)
 {
 	for (size_t i = 0; i < symbol->nr_names; i++)
-		for (size_t j = 0; j < count; j++)
-			if (matches(patterns[j], symbol->names[i]))
-				return true;
+		if (name_is_among(globs, symbol->names[i]) || name_is_among(more, symbol->names[i]))
+			return true;
 	return false;
 }
 
@@ -158,7 +129,7 @@ const char *hazard_of(const struct hazards *hazards, const struct symbol *symbol
 			return sections[i].name;
 	if (symbol->refused)
 		return NULL;
-	if (is_among(symbol, tracer, ARRAY_SIZE(tracer)))
+	if (is_among(symbol, tracer, arch_running()->tracer_functions))
 		return "tracer";
-	return is_among(symbol, stack_switchers, ARRAY_SIZE(stack_switchers)) ? "stack" : NULL;
+	return is_among(symbol, stack_switchers, arch_running()->stack_switchers) ? "stack" : NULL;
 }

@@ -22,9 +22,9 @@
 /* Linux 6.7's bpf_link_info for a multi-attach link, which older headers lack. */
 struct multi_link_info {
 	uint32_t type, id, program_id;
-	uint64_t addresses;
+	__aligned_u64 addresses;
 	uint32_t count, flags;
-	uint64_t missed;
+	__aligned_u64 missed;
 };
 
 struct targets {
@@ -38,7 +38,7 @@ enum hooking hooking_for(const struct functions *functions, size_t count)
 		return HOOK_TRAMPOLINES;
 	if (count <= MAX_SHARED_TRAMPOLINES && functions->shares_trampolines)
 		return HOOK_SHARED_TRAMPOLINES;
-	return HOOK_PROBES;
+	return HOOK_KPROBES;
 }
 
 static union hook hook_for(const struct choice *choice, bool captures)
@@ -167,42 +167,42 @@ static void attach_by_module(struct hooks *hooks, struct targets *targets, struc
 	}
 }
 
-/* What a probe costs grows with its link, so it has to be measured on that very link. */
-static void add_specimen(const struct hooks *hooks, struct targets *targets, bool captures)
+/* What a kprobe costs grows with its link, so it has to be measured on that very link. */
+static void add_dummy(const struct hooks *hooks, struct targets *targets, bool captures)
 {
-	struct target specimen = { .hook = { .id = SPECIMEN_ID, .captures = captures } };
+	struct target dummy = { .hook = { .id = DUMMY_ID, .captures = captures } };
 
-	if (!hooks->specimen)
+	if (!hooks->dummy)
 		return;
-	specimen.address = hooks->functions->addresses[hooks->specimen->id - 1];
+	dummy.address = hooks->functions->addresses[hooks->dummy->id - 1];
 	for (size_t i = 0; i < targets->count; i++)
-		if (targets->items[i].address == specimen.address)
+		if (targets->items[i].address == dummy.address)
 			return;
-	add_targets(targets, &specimen, 1);
+	add_targets(targets, &dummy, 1);
 }
 
-static void attach_probes(struct hooks *hooks, struct targets *targets, bool captures)
+static void attach_kprobes(struct hooks *hooks, struct targets *targets, bool captures)
 {
 	size_t count = targets->count;
 	struct link_pair pair;
 	int error;
 
 	progress("attaching to %zu function%s at once", targets->count, plural(targets->count));
-	add_specimen(hooks, targets, captures);
-	error = -link_probes(&pair, hooks->programs, targets->items, targets->count,
-			     hooks->functions->pools_returns);
+	add_dummy(hooks, targets, captures);
+	error = -link_kprobes(&pair, hooks->programs, targets->items, targets->count,
+			      hooks->functions->pools_returns);
 	if (error)
 		die("cannot attach BPF to %zu function%s: %s; was a module unloaded meanwhile?",
 		    count, plural(count), strerror(error));
 	keep_pair(hooks, &pair, targets->items, count);
-	hooks->nr_probed = count;
+	hooks->nr_kprobed = count;
 }
 
 bool hooks_attach(struct hooks *hooks, const struct choices *choices, bool captures,
 		  enum hooking hooking)
 {
 	const struct functions *functions = hooks->functions;
-	struct targets trampolines = {}, probes = {};
+	struct targets trampolines = {}, kprobes = {};
 
 	for (size_t i = 0; i < choices->count && !interrupted(); i++) {
 		const struct choice *choice = &choices->items[i];
@@ -217,18 +217,18 @@ bool hooks_attach(struct hooks *hooks, const struct choices *choices, bool captu
 			target.btf_id = trampoline_target(functions->catalog, choice->symbol,
 							  &refused);
 		if (target.btf_id || functions->multi_attach)
-			add_targets(target.btf_id ? &trampolines : &probes, &target, 1);
+			add_targets(target.btf_id ? &trampolines : &kprobes, &target, 1);
 		else
 			report_refusal(choice, EINVAL);
 	}
 	if (hooking == HOOK_TRAMPOLINES)
-		attach_one_by_one(hooks, &trampolines, &probes);
+		attach_one_by_one(hooks, &trampolines, &kprobes);
 	else if (trampolines.count)
-		attach_by_module(hooks, &trampolines, &probes);
-	if (probes.count && !interrupted())
-		attach_probes(hooks, &probes, captures);
+		attach_by_module(hooks, &trampolines, &kprobes);
+	if (kprobes.count && !interrupted())
+		attach_kprobes(hooks, &kprobes, captures);
 	free(trampolines.items);
-	free(probes.items);
+	free(kprobes.items);
 	progress_clear();
 	return !interrupted();
 }

@@ -3,7 +3,7 @@
  * The links that run the programs at functions' entries and exits.
  *
  * A trampoline (fentry, fexit) is the cheaper at each call, but needs the function's BTF.
- * A probe (kprobe.multi) takes any function, by address. Removing a link takes a grace
+ * A kprobe (kprobe.multi) takes any function, by address. Removing a link takes a grace
  * period, so many functions must share one.
  */
 #ifndef XTRACE_ENGINE_BPF_HOOKS_H
@@ -12,11 +12,11 @@
 #include "engine/bpf/functions.h"
 #include "engine/bpf/links.h"
 
-/* What a recording prefers. A function that no trampoline can take gets a probe. */
+/* What a recording prefers. A function that no trampoline can take gets a kprobe. */
 enum hooking {
 	HOOK_TRAMPOLINES,	 /* a pair of links for each function */
 	HOOK_SHARED_TRAMPOLINES, /* a pair for each module */
-	HOOK_PROBES,		 /* one pair */
+	HOOK_KPROBES,		 /* one pair */
 };
 
 enum hooking hooking_for(const struct functions *functions, size_t count);
@@ -25,13 +25,13 @@ enum hooking hooking_for(const struct functions *functions, size_t count);
 struct hooks {
 	const struct programs *programs;
 	const struct functions *functions;
-	const struct symbol *specimen; /* gets a probe too if any function does; may be NULL */
+	const struct symbol *dummy; /* gets a kprobe too if any function does; may be NULL */
 
 	struct link_pair *pairs;
 	size_t nr_pairs;
 	const struct choice **hooked;
 	size_t nr_hooked;
-	size_t nr_probed; /* the last of those */
+	size_t nr_kprobed; /* the last of those */
 };
 
 /* Lists what the kernel refuses. Returns false if interrupted(). */

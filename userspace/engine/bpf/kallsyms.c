@@ -3,47 +3,23 @@
 
 #include <bpf/bpf.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "engine/bpf/failure.h"
-#include "engine/bpf/kernel/shared.h"
 #include "kallsyms.skel.h"
 #include "symbols/catalog.h"
 
-#define READ_SIZE (64UL << 10)
-
-static char *run_iterator(size_t *size)
+static void run_iterator(struct kallsyms *symbols)
 {
 	struct kallsyms_bpf *programs;
-	size_t room = 0;
-	char *data = NULL;
-	ssize_t got;
-	int fd;
 
 	bpf_keep_warnings();
 	programs = kallsyms_bpf__open_and_load();
 	if (!programs || kallsyms_bpf__attach(programs))
 		bpf_die("load a BPF program");
-	fd = bpf_iter_create(bpf_link__fd(programs->links.list_symbol));
-	if (fd < 0)
+	if (!kallsyms_read(symbols, bpf_iter_create(bpf_link__fd(programs->links.list_symbol))))
 		bpf_die("list the kernel's symbols");
-
-	*size = 0;
-	do {
-		if (room - *size < READ_SIZE) {
-			room = 2 * room + READ_SIZE;
-			data = xreallocarray(data, room, 1);
-		}
-		got = read(fd, data + *size, room - *size);
-		if (got < 0 && errno != EAGAIN && errno != EINTR)
-			bpf_die("list the kernel's symbols");
-		*size += MAX(got, 0);
-	} while (got);
-
-	close(fd);
 	kallsyms_bpf__destroy(programs);
-	return data;
 }
 
 static int by_address(const void *left, const void *right)
@@ -55,33 +31,30 @@ static int by_address(const void *left, const void *right)
 	return a->name < b->name ? -1 : 1;
 }
 
-void kallsyms_read(struct kallsyms *symbols)
+static bool is_generated(const struct kallsym *symbol)
 {
-	size_t size, sorted = 0;
-
-	*symbols = (struct kallsyms){ .storage = run_iterator(&size) };
-	for (const char *at = symbols->storage; at < symbols->storage + size;) {
-		const struct kallsyms_entry *entry = (const void *)at;
-		const char *name = at + sizeof(*entry), *module = name + entry->name_size;
-
-		at = module + entry->module_size;
-		/* Code that the kernel generates. */
-		if (!strcmp(module, "bpf") ||
-		    !strncmp(module, "__builtin__", strlen("__builtin__")))
-			continue;
-		*ARRAY_APPEND(symbols->items, symbols->count) =
-			(struct kallsym){ entry->address, name, *module ? module : CORE_MODULE };
-		sorted += !*module;
-	}
-	if (!sorted)
-		die("the kernel lists no symbols");
-	/* The core's come first and in order, and modules lie above them. */
-	qsort(symbols->items + sorted, symbols->count - sorted, sizeof(*symbols->items),
-	      by_address);
+	return !strcmp(symbol->module, "bpf") ||
+	       !strncmp(symbol->module, "__builtin__", strlen("__builtin__"));
 }
 
-void kallsyms_free(struct kallsyms *symbols)
+void kallsyms_read_text(struct kallsyms *symbols)
 {
-	free(symbols->items);
-	free(symbols->storage);
+	size_t count = 0, core = 0;
+	struct kallsym *items;
+
+	run_iterator(symbols);
+	items = symbols->items;
+	for (size_t i = 0; i < symbols->count; i++) {
+		core += !strcmp(items[i].module, CORE_MODULE);
+		if (!is_generated(&items[i]))
+			items[count++] = items[i];
+	}
+	symbols->count = count;
+	if (!core)
+		die("the kernel lists no symbols");
+
+	/* The core's come first, and in order. Where modules lie above it, they can stay so. */
+	qsort(items + core, count - core, sizeof(*items), by_address);
+	if (core < count && items[core].address < items[core - 1].address)
+		qsort(items, count, sizeof(*items), by_address);
 }

@@ -74,7 +74,7 @@ static const struct bpf_program *pattern_for(const struct programs *programs, en
 		if (targets[i].hook.cookie != targets[i].hook.id)
 			return side == SIDE_EXIT ? skeleton->progs.full_exit :
 						   skeleton->progs.full_entry;
-	return side == SIDE_EXIT ? skeleton->progs.plain_exit : skeleton->progs.plain_entry;
+	return side == SIDE_EXIT ? skeleton->progs.basic_exit : skeleton->progs.basic_entry;
 }
 
 /* Loading the pattern has put the maps' descriptors into its instructions. */
@@ -182,8 +182,8 @@ static size_t addresses_to_fill_pool(size_t nr_functions)
 	return count;
 }
 
-int link_probes(struct link_pair *pair, const struct programs *programs,
-		const struct target *targets, size_t count, bool pools_returns)
+int link_kprobes(struct link_pair *pair, const struct programs *programs,
+		 const struct target *targets, size_t count, bool pools_returns)
 {
 	const struct recording_bpf *skeleton = programs->skeleton;
 	size_t total = pools_returns ? addresses_to_fill_pool(count) : count;
@@ -195,7 +195,7 @@ int link_probes(struct link_pair *pair, const struct programs *programs,
 	for (size_t i = 0; i < total; i++)
 		addresses[i] = targets[i < count ? i : 0].address;
 	for (size_t i = 0; i < count && !last; i++)
-		last = bpf_map_update_elem(bpf_map__fd(skeleton->maps.probed), &targets[i].address,
+		last = bpf_map_update_elem(bpf_map__fd(skeleton->maps.kprobed), &targets[i].address,
 					   &targets[i].hook.cookie, BPF_ANY);
 	*pair = (struct link_pair){ { -1, -1 }, { -1, -1 } };
 	for (int side = 0; side < NR_SIDES && last >= 0; side++) {

@@ -30,8 +30,8 @@ int link_trampoline(struct link_pair *pair, const struct programs *programs,
 /* The targets are of one module. -EINVAL and -ENOENT mean that one of them is at fault. */
 int link_shared_trampolines(struct link_pair *pair, const struct programs *programs,
 			    const struct target *targets, size_t count);
-int link_probes(struct link_pair *pair, const struct programs *programs,
-		const struct target *targets, size_t count, bool pools_returns);
+int link_kprobes(struct link_pair *pair, const struct programs *programs,
+		 const struct target *targets, size_t count, bool pools_returns);
 
 void close_sides(const int fds[NR_SIDES]);
 

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "arch/arch.h"
 #include "base/clock.h"
 #include "base/format.h"
 #include "base/memory.h"
@@ -17,15 +18,9 @@
 #define DEFAULT_RING_SIZE (16UL << 20)
 #define MAX_RING_SIZE (256UL << 20) /* the verifier allows offsets below 512 MiB */
 #define DEFAULT_MEMORY_SHARE 16	    /* by default, rings take at most 1/16 of what is free */
-#define MIN_PROBED 8192
+#define MIN_KPROBED 8192
 
 #define CPU_DIRECTORY "/sys/devices/system/cpu/cpu"
-
-static const char *const vectors[] = {
-	"local_timer",	    "reschedule",   "call_function",  "call_function_single", "irq_work",
-	"x86_platform_ipi", "thermal_apic", "threshold_apic", "deferred_error_apic",  "error_apic",
-	"spurious_apic",
-};
 
 /* Those that are present; there may be hundreds more that are possible. */
 static unsigned int count_cpus(void)
@@ -42,6 +37,13 @@ static unsigned int count_cpus(void)
 	return count;
 }
 
+/* Every CPU has a ring, and the kernel clears them all, so they do not grow with the selection. */
+uint64_t programs_default_ring_size(const struct xtrace_config *config, size_t functions)
+{
+	(void)config, (void)functions;
+	return spare_buffer_size(DEFAULT_RING_SIZE, count_cpus(), DEFAULT_MEMORY_SHARE);
+}
+
 /* Asking a map for more memory than there is would wake the OOM killer rather than fail. */
 static size_t choose_ring_size(uint64_t asked, unsigned int nr_rings)
 {
@@ -51,8 +53,7 @@ static size_t choose_ring_size(uint64_t asked, unsigned int nr_rings)
 	if (asked > MAX_RING_SIZE)
 		die("-m %s: the BPF engine's buffers hold at most %s; for more, " GET_THE_MODULE,
 		    format_size(asked).text, format_size(MAX_RING_SIZE).text);
-	while (asked ? size < asked :
-		       2 * size <= MIN(DEFAULT_RING_SIZE, room / DEFAULT_MEMORY_SHARE))
+	while (size < asked)
 		size *= 2;
 	if (size > room / 2)
 		die("buffers of %s for %u CPU%s would take more than half of %s; give a smaller -m",
@@ -109,8 +110,8 @@ static void load(struct programs *programs, const struct engine_request *request
 	bpf_map__set_value_size(skeleton->maps.rings, ring_stride(programs));
 	bpf_map__set_max_entries(skeleton->maps.roots, MAX(request->config.nr_pids, 1));
 	/* One more for the function whose cost is measured; and sparse, so that all cost the same. */
-	bpf_map__set_max_entries(skeleton->maps.probed,
-				 MAX(request->choices.count + 1, MIN_PROBED));
+	bpf_map__set_max_entries(skeleton->maps.kprobed,
+				 MAX(request->choices.count + 1, MIN_KPROBED));
 	if (!settings.by_under)
 		bpf_map__set_max_entries(skeleton->maps.inside, 1);
 	bpf_program__set_autoload(skeleton->progs.multi_entry, functions->multi_attach);
@@ -223,9 +224,9 @@ void programs_open(struct programs *programs, const struct engine_request *reque
 	introduce_recorder(programs);
 	if (recording_bpf__attach(skeleton))
 		bpf_die("follow the scheduler");
-	for (size_t i = 0; i < ARRAY_SIZE(vectors); i++) {
-		attach_vector(programs, skeleton->progs.vector_exit, vectors[i], "exit");
-		attach_vector(programs, skeleton->progs.vector_enter, vectors[i], "entry");
+	for (const char *const *vector = arch_running()->vectors; *vector; vector++) {
+		attach_vector(programs, skeleton->progs.vector_exit, *vector, "exit");
+		attach_vector(programs, skeleton->progs.vector_enter, *vector, "entry");
 	}
 	if (request->config.nr_pids)
 		follow_processes(programs, &request->config);

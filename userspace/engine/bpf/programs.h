@@ -21,6 +21,8 @@ struct programs {
 	size_t nr_vectors;
 };
 
+uint64_t programs_default_ring_size(const struct xtrace_config *config, size_t functions);
+
 /* Loads the programs, and has them follow tasks and interrupts. The phase is PHASE_IDLE. */
 void programs_open(struct programs *programs, const struct engine_request *request,
 		   const struct functions *functions);

@@ -14,6 +14,7 @@
 #include "engine/kmod/control.h"
 #include "engine/kmod/ring.h"
 #include "engine/machine.h"
+#include "engine/spare.h"
 
 /* The rings take turns, so that a full one does not keep the others waiting. */
 #define CHUNKS_PER_TURN 16
@@ -248,8 +249,41 @@ static void kmod_drain(struct engine *engine, struct engine_sink *sink, bool flu
 	}
 }
 
+/*
+ * A buffer has to take up the bursts that outrun the recorder, and these grow with the
+ * selection. A flight recorder gets less of the memory, since it may hold it for weeks.
+ */
+static uint64_t kmod_default_buffer_size(const struct xtrace_config *config, size_t functions)
+{
+	const uint8_t *chosen = (const void *)(uintptr_t)config->cpus;
+	uint64_t size = 128 << 20, cpus = 0;
+
+	if (functions < 5000)
+		size = functions < 100 ? 16 << 20 : 32 << 20;
+	for (size_t i = 0; i < config->cpus_size; i++)
+		cpus += __builtin_popcount(chosen[i]);
+	if (!cpus)
+		cpus = sysconf(_SC_NPROCESSORS_ONLN);
+	return spare_buffer_size(size, cpus, config->flags & XTRACE_RECORD_FLIGHT ? 12 : 6);
+}
+
+static void kmod_count_enabled(size_t *functions, size_t *rules)
+{
+	struct module_status status;
+	struct selection waiting;
+
+	control_status(&status);
+	control_rules(&waiting);
+	*functions = status.enabled;
+	*rules = waiting.nr_patterns;
+	selection_free(&waiting);
+}
+
 const struct engine_ops kmod_engine = {
 	.name = "kmod",
+	.abilities = ENGINE_ENABLES | ENGINE_TRIGGERS | ENGINE_BUDGET | ENGINE_COUNTER,
+	.default_buffer_size = kmod_default_buffer_size,
+	.count_enabled = kmod_count_enabled,
 	.catalog = control_catalog,
 	.open = kmod_open,
 	.start = kmod_start,

@@ -8,4 +8,6 @@
 void kmod_persist(struct engine *engine, bool persist);
 struct engine *kmod_attach(uint32_t id);
 
+extern const struct engine_ops kmod_engine;
+
 #endif

@@ -5,7 +5,7 @@
 
 #include "base/table.h"
 #include "calls/calls.h"
-#include "calls/histogram.h"
+#include "summary/histogram.h"
 
 enum side {
 	OLD,

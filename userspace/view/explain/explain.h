@@ -7,7 +7,7 @@
 #ifndef XTRACE_VIEW_EXPLAIN_EXPLAIN_H
 #define XTRACE_VIEW_EXPLAIN_EXPLAIN_H
 
-#include "calls/tree.h"
+#include "summary/tree.h"
 #include "view/explain/culprit.h"
 #include "view/path.h"
 

@@ -5,7 +5,7 @@
 #include "base/format.h"
 #include "base/memory.h"
 #include "base/parse.h"
-#include "calls/histogram.h"
+#include "summary/histogram.h"
 #include "view/explain/explain.h"
 
 #define DEFAULT_SLOWEST (PARTS_PER_WHOLE / 100)

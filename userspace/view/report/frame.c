@@ -93,6 +93,7 @@ static void begin_json(const struct report *report, const char *key)
 	print_member("engine", json_text(info->engine));
 	print_member("clock", json_text(info->clock));
 	print_member("kernel", json_text(info->kernel));
+	print_member("arch", json_text(info->arch.name));
 	print_member("host", json_text(info->host));
 	print_member("command", json_text(info->command));
 	printf("\"duration_ns\": %" PRIu64 ",\n", duration_of(report));

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "base/terminal.h"
 #include "base/text.h"
-#include "calls/tree.h"
+#include "summary/tree.h"
 #include "view/label.h"
 #include "view/path.h"
 #include "view/report/report.h"

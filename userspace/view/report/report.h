@@ -4,7 +4,7 @@
 #define XTRACE_VIEW_REPORT_REPORT_H
 
 #include "base/table.h"
-#include "calls/profile.h"
+#include "summary/profile.h"
 
 /* What a row says of a function, in the order of the columns. */
 enum figure {

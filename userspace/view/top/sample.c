@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/text.h"
+#include "base/wide.h"
 
 static const struct column columns[] = {
 	[TOP_CALLS] = { "calls_per_second", "CALLS/s", COLUMN_COUNT },
@@ -36,7 +37,7 @@ const char *top_column_title(enum top_column column)
 
 static uint64_t per_second(uint64_t amount, uint64_t interval)
 {
-	return ((unsigned __int128)amount * NSEC_PER_SEC + interval / 2) / (interval ?: 1);
+	return multiply_divide(amount, NSEC_PER_SEC, interval / 2, interval ?: 1);
 }
 
 void top_sample_take(struct top_sample *sample, const struct profile *profile, uint64_t interval)

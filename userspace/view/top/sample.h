@@ -4,7 +4,7 @@
 #define XTRACE_VIEW_TOP_SAMPLE_H
 
 #include "base/table.h"
-#include "calls/profile.h"
+#include "summary/profile.h"
 
 enum top_column {
 	TOP_CALLS, /* this and the next two: in a second */

@@ -2,15 +2,12 @@
 /*
  * Logs a call with all that can be asked for: arguments, results and --under.
  *
- * @context is a trampoline's array of arguments or, if @probe, the registers.
+ * @context is a trampoline's array of arguments or, if @kprobe, the registers.
  */
 #ifndef XTRACE_ENGINE_BPF_CALL_H
 #define XTRACE_ENGINE_BPF_CALL_H
 
 #include "task.h"
-
-#define RESULT_REGISTERS 2
-#define RETURN_ADDRESS_SIZE 8
 
 /* Room for one byte more than is kept, and a NUL, tells whether a string goes on. */
 struct string_record {
@@ -27,7 +24,7 @@ struct captured_call {
 
 static __always_inline __u32 words_size(__u32 count)
 {
-	return (count > XTRACE_REGISTER_WORDS ? XTRACE_MAX_WORDS : XTRACE_REGISTER_WORDS) * 8;
+	return (count > ARCH_ARGUMENT_REGISTERS ? XTRACE_MAX_WORDS : ARCH_ARGUMENT_REGISTERS) * 8;
 }
 
 static __always_inline struct captured_call *reserve_captured(struct ring *ring, __u32 words,
@@ -47,7 +44,7 @@ static __always_inline void capture_string(struct string_record *string, __u32 i
 	if (room > XTRACE_STRING_MAX + 2)
 		room = XTRACE_STRING_MAX + 2;
 
-	if ((__s64)address < 0)
+	if (arch_is_kernel_address(address))
 		length = bpf_probe_read_kernel_str(string->text, room, (void *)address) - 1;
 	else
 		length = bpf_probe_read_user_str(string->text, room, (void *)address) - 1;
@@ -70,36 +67,31 @@ static __always_inline __u32 capture_memory(__u64 *words, __u64 from, __u64 coun
 	return (1 << from) - 1;
 }
 
-static __always_inline __u32 capture_arguments(__u64 *words, __u32 count, void *context, bool probe)
+static __always_inline __u32 capture_arguments(__u64 *words, __u32 count, void *context,
+					       bool kprobe)
 {
 	struct pt_regs *registers = context;
 
-	if (!probe) {
+	if (!kprobe) {
 #pragma unroll
-		for (int i = 0; i < XTRACE_REGISTER_WORDS; i++)
+		for (int i = 0; i < ARCH_ARGUMENT_REGISTERS; i++)
 			bpf_get_func_arg(context, i, &words[i]);
 		return (1 << bpf_get_func_arg_cnt(context)) - 1;
 	}
-	words[0] = registers->di;
-	words[1] = registers->si;
-	words[2] = registers->dx;
-	words[3] = registers->cx;
-	words[4] = registers->r8;
-	words[5] = registers->r9;
-	return capture_memory(words, XTRACE_REGISTER_WORDS, count,
-			      registers->sp + RETURN_ADDRESS_SIZE);
+	arch_read_arguments(words, registers);
+	return capture_memory(words, ARCH_ARGUMENT_REGISTERS, count,
+			      arch_stack_arguments(registers));
 }
 
-static __always_inline __u32 capture_result(__u64 *words, __u32 count, void *context, bool probe)
+static __always_inline __u32 capture_result(__u64 *words, __u32 count, void *context, bool kprobe)
 {
 	struct pt_regs *registers = context;
 
 	/* A trampoline keeps only the first register. */
-	if (!probe)
+	if (!kprobe)
 		return !bpf_get_func_ret(context, &words[0]);
-	words[0] = registers->ax;
-	words[1] = registers->dx;
-	return capture_memory(words, RESULT_REGISTERS, count, words[0]);
+	arch_read_result(words, registers);
+	return capture_memory(words, ARCH_RESULT_REGISTERS, count, words[0]);
 }
 
 static __always_inline void commit_captured(struct captured_call *record, __u32 tag, __u32 frame,
@@ -111,7 +103,7 @@ static __always_inline void commit_captured(struct captured_call *record, __u32 
 }
 
 static __always_inline void log_entry(struct ring *ring, union hook hook, __u32 frame,
-				      void *context, bool probe)
+				      void *context, bool kprobe)
 {
 	struct captured_call *record = reserve_captured(ring, hook.words, hook.nr_strings);
 	struct string_record *strings = (void *)record->words + words_size(hook.words);
@@ -119,7 +111,7 @@ static __always_inline void log_entry(struct ring *ring, union hook hook, __u32 
 
 	if (!record)
 		return;
-	known = capture_arguments(record->words, hook.words, context, probe);
+	known = capture_arguments(record->words, hook.words, context, kprobe);
 	if (hook.length)
 		bound = known << 1 >> hook.length & 1 ? (record->words - 1)[hook.length] : 0;
 	for (int i = 0; i < XTRACE_MAX_STRINGS && i < hook.nr_strings; i++) {
@@ -132,14 +124,14 @@ static __always_inline void log_entry(struct ring *ring, union hook hook, __u32 
 }
 
 static __always_inline void log_exit(struct ring *ring, union hook hook, __u32 frame, void *context,
-				     bool probe)
+				     bool kprobe)
 {
-	__u32 count = RESULT_REGISTERS + hook.result_words, known;
+	__u32 count = ARCH_RESULT_REGISTERS + hook.result_words, known;
 	struct captured_call *record = reserve_captured(ring, count, hook.result_string);
 
 	if (!record)
 		return;
-	known = capture_result(record->words, count, context, probe);
+	known = capture_result(record->words, count, context, kprobe);
 	if (hook.result_string)
 		capture_string((void *)record->words + words_size(count), 0, record->words[0], ~0U);
 	commit_captured(record, XTRACE_KIND_EXIT << XTRACE_KIND_SHIFT | hook.id, frame,
@@ -175,64 +167,61 @@ static __always_inline void come_out(struct ring *ring, __u64 call)
 		unwatch(ring, XTRACE_LEAVE_UNWATCHED);
 }
 
-/* It has the frame of the call that jumped to it, whose return a probe has hooked. */
+/* It has the frame of the call that jumped to it, whose return a kprobe has hooked. */
 static __always_inline bool is_tail_called(struct pt_regs *registers)
 {
-	__u64 address;
-
-	bpf_probe_read_kernel(&address, sizeof(address), (void *)registers->sp);
-	return address == settings.return_hook;
+	return arch_return_address(registers) == settings.return_hook;
 }
 
-static __always_inline bool is_idle_specimen(union hook hook)
+static __always_inline bool is_idle_dummy(union hook hook)
 {
-	return hook.id == SPECIMEN_ID && state.phase != PHASE_CALIBRATING;
+	return hook.id == DUMMY_ID && state.phase != PHASE_CALIBRATING;
 }
 
-/* A probe's cookie would come from a binary search, which is slower, and not alike for all. */
+/* A kprobe's cookie would come from a binary search, which is slower, and not alike for all. */
 struct {
 	__uint(type, BPF_MAP_TYPE_HASH);
 	__uint(max_entries, 1);
 	__type(key, __u64);   /* the function's address */
 	__type(value, __u64); /* union hook */
-} probed SEC(".maps");
+} kprobed SEC(".maps");
 
-static __always_inline bool find_hook(union hook *hook, void *context, bool probe)
+static __always_inline bool find_hook(union hook *hook, void *context, bool kprobe)
 {
 	__u64 address, *cookie;
 
-	if (!probe) {
+	if (!kprobe) {
 		hook->cookie = bpf_get_attach_cookie(context);
 		return true;
 	}
 	address = bpf_get_func_ip(context);
-	cookie = bpf_map_lookup_elem(&probed, &address);
+	cookie = bpf_map_lookup_elem(&kprobed, &address);
 	hook->cookie = cookie ? *cookie : 0;
 	return cookie;
 }
 
-static __always_inline void call_begins(void *context, __u32 frame, bool probe)
+static __always_inline void call_begins(void *context, __u32 frame, bool kprobe)
 {
 	struct ring *ring = this_ring();
 	union hook hook;
 
 	if (!ring || !ring->eligible)
 		return;
-	if (!find_hook(&hook, context, probe))
+	if (!find_hook(&hook, context, kprobe))
 		return;
 	if (settings.by_under && hook.under && !ring->watched)
 		go_under(ring, call_identity(hook, frame));
-	if (!READ_ONCE(ring->watched) || (probe && is_idle_specimen(hook)))
+	if (!READ_ONCE(ring->watched) || (kprobe && is_idle_dummy(hook)))
 		return;
-	if (probe && is_tail_called(context))
+	if (kprobe && is_tail_called(context))
 		frame |= FRAME_JUMPED;
 	if (settings.captures && hook.captures)
-		log_entry(ring, hook, frame, context, probe);
+		log_entry(ring, hook, frame, context, kprobe);
 	else
 		log_record(ring, hook.id, frame);
 }
 
-static __always_inline void call_ends(void *context, __u32 frame, bool probe)
+static __always_inline void call_ends(void *context, __u32 frame, bool kprobe)
 {
 	struct ring *ring = this_ring();
 	union hook hook;
@@ -240,12 +229,12 @@ static __always_inline void call_ends(void *context, __u32 frame, bool probe)
 	/* A task that went under may come out on a CPU, or in a cgroup, that is left out. */
 	if (!ring || !(ring->watched || settings.by_under))
 		return;
-	if (!find_hook(&hook, context, probe))
+	if (!find_hook(&hook, context, kprobe))
 		return;
-	if (probe && is_idle_specimen(hook))
+	if (kprobe && is_idle_dummy(hook))
 		return;
 	if (ring->watched && settings.captures && hook.captures)
-		log_exit(ring, hook, frame, context, probe);
+		log_exit(ring, hook, frame, context, kprobe);
 	else if (ring->watched)
 		log_record(ring, XTRACE_KIND_EXIT << XTRACE_KIND_SHIFT | hook.id, frame);
 	if (settings.by_under && hook.under)

@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The kernel's text symbols. /proc/kallsyms is slower, and under kptr_restrict=2
- * it does not tell which names are one function's.
+ * The kernel's text symbols, in the format of /proc/kallsyms. That file is slower, and under
+ * kptr_restrict=2 it has no addresses, which tell the names of one function.
  */
 #include "types.h"
-#include "shared.h"
 
 char LICENSE[] SEC("license") = "GPL";
 
 /* Only one reader runs, and its names are too long for the stack. */
-static char name[512], module[64];
+static char name[512], module[64] = "\t[";
+static char start[] = "0000000000000000 t ", end[] = "]\n";
 
 SEC("iter/ksym")
 int list_symbol(struct bpf_iter__ksym *context)
 {
 	struct seq_file *output = context->meta->seq;
 	struct kallsym_iter *symbol = context->ksym;
-	struct kallsyms_entry entry;
+	__u64 address;
 	long name_size, module_size;
 	char type;
 
@@ -27,13 +27,20 @@ int list_symbol(struct bpf_iter__ksym *context)
 		return 0;
 
 	name_size = bpf_probe_read_kernel_str(name, sizeof(name), symbol->name);
-	module_size = bpf_probe_read_kernel_str(module, sizeof(module), symbol->module_name);
+	module_size = bpf_probe_read_kernel_str(module + 2, sizeof(module) - 2,
+						symbol->module_name);
 	if (name_size <= 1 || module_size <= 0)
 		return 0;
 
-	entry = (struct kallsyms_entry){ symbol->value, name_size, module_size };
-	bpf_seq_write(output, &entry, sizeof(entry));
-	bpf_seq_write(output, name, name_size);
-	bpf_seq_write(output, module, module_size);
+	address = symbol->value;
+	for (int i = 15; i >= 0; i--, address >>= 4)
+		start[i] = (address & 15) + ((address & 15) < 10 ? '0' : 'a' - 10);
+	bpf_seq_write(output, start, sizeof(start) - 1);
+	bpf_seq_write(output, name, name_size - 1);
+	if (module_size > 1) {
+		bpf_seq_write(output, module, module_size + 1);
+		bpf_seq_write(output, end, 1);
+	}
+	bpf_seq_write(output, end + 1, 1);
 	return 0;
 }

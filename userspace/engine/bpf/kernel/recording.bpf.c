@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The programs of one recording. */
 #include "call.h"
-
-#include <bpf/bpf_tracing.h>
+#include "common/task.h"
 
 char LICENSE[] SEC("license") = "GPL";
 
@@ -21,7 +20,7 @@ static __always_inline __u32 frame_of(void *context)
 	return frame;
 }
 
-static __always_inline int log_plain(void *context, __u32 kind)
+static __always_inline int log_basic(void *context, __u32 kind)
 {
 	struct ring *ring = this_ring();
 
@@ -32,15 +31,15 @@ static __always_inline int log_plain(void *context, __u32 kind)
 }
 
 SEC("fentry/vfs_read")
-int plain_entry(void *context)
+int basic_entry(void *context)
 {
-	return log_plain(context, XTRACE_KIND_ENTRY);
+	return log_basic(context, XTRACE_KIND_ENTRY);
 }
 
 SEC("fexit/vfs_read")
-int plain_exit(void *context)
+int basic_exit(void *context)
 {
-	return log_plain(context, XTRACE_KIND_EXIT);
+	return log_basic(context, XTRACE_KIND_EXIT);
 }
 
 SEC("fentry/vfs_read")
@@ -62,29 +61,18 @@ int full_exit(void *context)
 SEC("kprobe.multi")
 int multi_entry(struct pt_regs *registers)
 {
-	call_begins(registers, registers->sp, true);
+	call_begins(registers, PT_REGS_SP(registers), true);
 	return 0;
 }
 
 SEC("kretprobe.multi")
 int multi_exit(struct pt_regs *registers)
 {
-	call_ends(registers, registers->sp - RETURN_ADDRESS_SIZE, true);
+	call_ends(registers, arch_entry_stack(registers), true);
 	return 0;
 }
 
 /* Tasks. */
-
-static __always_inline __u32 leave_reason(bool preempted, __u32 task_state)
-{
-	if (preempted || !task_state)
-		return XTRACE_LEAVE_RUNNABLE;
-	if (task_state & TASK_DEAD)
-		return XTRACE_LEAVE_DEAD;
-	if ((task_state & (TASK_UNINTERRUPTIBLE | TASK_NOLOAD)) == TASK_UNINTERRUPTIBLE)
-		return XTRACE_LEAVE_BLOCKED;
-	return XTRACE_LEAVE_SLEEPING;
-}
 
 /*
  * Whether the current task had disabled migration before this tracepoint. Newer kernels
@@ -100,9 +88,10 @@ static __always_inline bool is_pinned(struct task_struct *current)
 }
 
 SEC("tp_btf/sched_switch")
-int BPF_PROG(task_switches, bool preempted, struct task_struct *previous, struct task_struct *next)
+int BPF_PROG(task_switches, bool preempted, struct task_struct *previous, struct task_struct *next,
+	     unsigned int asked)
 {
-	__u32 reason = leave_reason(preempted, previous->__state), key = task_key(previous);
+	__u32 reason = leave_reason(preempted, asked, previous->__state), key = task_key(previous);
 	struct ring *ring = this_ring();
 
 	if (settings.by_under && reason == XTRACE_LEAVE_DEAD)
@@ -113,7 +102,7 @@ int BPF_PROG(task_switches, bool preempted, struct task_struct *previous, struct
 		return 0;
 	}
 	if (ring->watched)
-		unwatch(ring, ring->parked ? reason | LEAVE_CROWDED : reason);
+		unwatch(ring, ring->parked ? reason | LEAVE_PARKED : reason);
 
 	/* A trampoline's programs can be preempted, and run with migration disabled. */
 	if (is_pinned(previous))
@@ -279,8 +268,8 @@ int introduce(void *context)
 	state.pid_namespace = (__u64)BPF_CORE_READ(upid, ns);
 	/* User space's registers are saved in the stack's last page. Read back, they are a number. */
 	WRITE_ONCE(state.stack_size, bpf_task_pt_regs(task));
-	state.stack_size = ((READ_ONCE(state.stack_size) - (__u64)task->stack) | (PAGE_SIZE - 1)) +
-			   1;
+	state.stack_size =
+		((READ_ONCE(state.stack_size) - (__u64)task->stack) | (ARCH_PAGE_SIZE - 1)) + 1;
 	return 0;
 }
 

@@ -5,6 +5,7 @@
 
 #include "types.h"
 #include "shared.h"
+#include "common/record.h"
 
 /* Each retry means that an interrupt or another task logged within a few instructions. */
 #define RESERVE_RETRIES 4
@@ -61,18 +62,11 @@ static __always_inline struct xtrace_record *reserve(struct ring *ring, __u64 si
 	return NULL;
 }
 
-/* x86 keeps stores in order, so only the compiler has to be told. */
+/* Pairs with the load of the tag in packer.c. */
 static __always_inline void commit(struct xtrace_record *record, __u32 tag, __u32 value)
 {
 	record->value = value;
-	barrier();
-	WRITE_ONCE(record->tag, tag);
-}
-
-static __always_inline __u32 sized_tag(__u32 kind, __u32 detail, __u32 payload_size)
-{
-	return kind << XTRACE_KIND_SHIFT | detail << XTRACE_DETAIL_SHIFT |
-	       payload_size / XTRACE_SLOT_SIZE;
+	arch_store_release(&record->tag, tag);
 }
 
 /* Logs a record that has no payload. */

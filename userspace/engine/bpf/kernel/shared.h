@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the BPF programs and xtracectl both know. They are built together: this is no ABI. */
+/* What the BPF programs and xtracectl both know. xtracectl may be a 32-bit program. */
 #ifndef XTRACE_ENGINE_BPF_SHARED_H
 #define XTRACE_ENGINE_BPF_SHARED_H
 
@@ -8,7 +8,7 @@
 
 /*
  * A CPU's ring is one element of an array map. It holds the records of
- * xtrace/record.h, end to end, and stream.c packs them into chunks.
+ * xtrace/record.h, end to end, and packer.c packs them into chunks.
  *
  * A writer takes its room by advancing @head, and stores its first tag last. The
  * reader waits at a tag of 0, and zeroes what it has read before it advances @tail.
@@ -41,14 +41,14 @@ struct ring {
  *
  *   TASK                 the value is where the task's stack begins
  *   ENTRY                the frame may have FRAME_JUMPED
- *   LEAVE                may have LEAVE_CROWDED
+ *   LEAVE                may have LEAVE_PARKED
  *   ARGS RESULT STRING   have all the slots that they might have needed
  *   STRING               may have STRING_UNREAD
  *   REOPENED             ends a loss. Payload: ring.lost
  */
 #define KIND_REOPENED 255
-#define LEAVE_CROWDED 0x100 /* ring.parked was not 0 */
-#define FRAME_JUMPED 1	    /* a hooked call has jumped to it; frames are aligned */
+#define LEAVE_PARKED 0x100 /* ring.parked was not 0 */
+#define FRAME_JUMPED 1	   /* a hooked call has jumped to it; frames are aligned */
 #define STRING_UNREAD 0x200
 
 #define STRING_INDEX_BITS 5
@@ -70,14 +70,14 @@ union hook {
 };
 
 /* The id of a function that is hooked only to measure what a hook costs. */
-#define SPECIMEN_ID XTRACE_MAX_FUNCTIONS
+#define DUMMY_ID XTRACE_MAX_FUNCTIONS
 
 #define PID_LIMIT (1 << 22) /* the kernel's PID_MAX_LIMIT */
 
 /* Fixed before the programs load, so that the verifier drops what is not needed. */
 struct settings {
 	__u64 ring_size;   /* a power of two */
-	__u64 return_hook; /* where a call that a probe has hooked returns to */
+	__u64 return_hook; /* where a call that a kprobe has hooked returns to */
 	__u32 by_cgroup;
 	__u32 by_process;
 	__u32 by_under;
@@ -98,7 +98,7 @@ struct state {
 	__u32 found;	 /* descendants of the roots */
 	__u32 unpinned;	 /* see is_pinned() */
 	__u32 moves;	 /* of tasks between cgroups */
-	__u64 pid_namespace;
+	__aligned_u64 pid_namespace;
 	__u64 cgroup;	  /* its id; 0 between its removal and its return */
 	__u64 key_origin; /* see task_key() */
 	__u64 introduced_at;
@@ -111,12 +111,5 @@ enum root {
 	ROOT_NOW = 1,
 	ROOT_ON_EXEC,
 };
-
-/* What kallsyms.bpf.c gives for each symbol: this, then its name and its module's. */
-struct kallsyms_entry {
-	__u64 address;
-	__u16 name_size; /* with the NUL, as is the next */
-	__u16 module_size;
-} __attribute__((packed));
 
 #endif

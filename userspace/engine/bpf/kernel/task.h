@@ -24,15 +24,15 @@ struct {
 } inside SEC(".maps");
 
 /*
- * The number of its stack, which exec does not change. Stacks take 16 KiB at least, so 32 bits
- * tell all apart that lie within 64 TiB. It counts from the recorder's, and so leaks no address.
+ * A task's key is the distance of its stack from the recorder's, counted in stacks, so that no
+ * address leaks. exec does not change it. It is unique within 2^32 stack sizes.
  */
 static __always_inline __u32 task_key(struct task_struct *task)
 {
 	/* Read directly, it would be a pointer to the verifier, which allows no arithmetic on it. */
 	__u64 stack = (__u64)BPF_CORE_READ(task, stack);
 
-	return (__u32)((stack - state.key_origin) >> 14) ^ 1U << 31 ?: 1;
+	return (__u32)((stack - state.key_origin) >> ARCH_STACK_SHIFT) ^ 1U << 31 ?: 1;
 }
 
 static __always_inline __u64 *followed_word(__u32 process)

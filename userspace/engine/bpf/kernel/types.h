@@ -11,14 +11,10 @@
 #include <bpf/bpf_helpers.h>
 #include <bpf/bpf_core_read.h>
 
+#include "bpf.h"
+
 #define READ_ONCE(x) (*(volatile typeof(x) *)&(x))
 #define WRITE_ONCE(x, value) (*(volatile typeof(x) *)&(x) = (value))
-
-#define PAGE_SIZE 4096
-
-#define TASK_UNINTERRUPTIBLE 0x2
-#define TASK_DEAD 0x80
-#define TASK_NOLOAD 0x400
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
 
@@ -88,11 +84,6 @@ struct bpf_iter__ksym {
 
 struct bpf_iter__task {
 	struct task_struct *task;
-};
-
-/* x86-64 */
-struct pt_regs {
-	unsigned long ax, cx, dx, si, di, r8, r9, sp;
 };
 
 #pragma clang attribute pop

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The inline functions that arch/arch.h declares. */
+#ifndef XTRACE_ARCH_X86_PORT_INLINE_H
+#define XTRACE_ARCH_X86_PORT_INLINE_H
+
+#include <linux/timex.h>
+
+#include "arch/x86/trampoline.h"
+
+static __always_inline u64 arch_read_counter(enum xtrace_clock clock)
+{
+	return clock == XTRACE_CLOCK_TSC ? rdtsc() : rdtsc_ordered();
+}
+
+/* feature/opaque_ftrace_regs.c asserts the layout. */
+static inline struct pt_regs *arch_ftrace_arguments(struct ftrace_regs *regs)
+{
+	return (struct pt_regs *)regs;
+}
+
+static inline u32 arch_frame(struct pt_regs *regs)
+{
+	return regs->sp - FRAME_BIAS;
+}
+
+static inline unsigned long arch_result(struct pt_regs *regs, unsigned int index)
+{
+	return index ? regs->dx : regs->ax;
+}
+
+static inline unsigned long arch_stack_arguments(struct pt_regs *regs)
+{
+	return regs->sp + sizeof(long);
+}
+
+static inline u32 arch_tail_callee(u32 tag, struct pt_regs *regs)
+{
+	if (tag & TAG_INDIRECT)
+		return xtrace_arch_find_entry(regs->ax + ENDBR_INSN_SIZE);
+	return regs->ax % NR_IDS;
+}
+
+static inline u64 arch_cursor(u32 offset, unsigned int room)
+{
+	return (u64)~room << 32 | offset;
+}
+
+static inline u32 arch_cursor_offset(u64 cursor)
+{
+	return lower_32_bits(cursor);
+}
+
+static inline unsigned int arch_cursor_room(u64 cursor)
+{
+	return (s64)cursor < 0 ? ~upper_32_bits(cursor) : 0;
+}
+
+static inline u64 arch_cursor_advance(u64 cursor, unsigned int slots)
+{
+	return cursor + slots * CURSOR_STEP;
+}
+
+/* Far enough from the sign bit that failed reservations never reach it. */
+static inline u64 arch_cursor_parked(u32 serial)
+{
+	return BIT_ULL(62) | serial;
+}
+
+static inline u64 arch_load_acquire_u64(const u64 *from)
+{
+	/* The caller says what this pairs with. */
+	return smp_load_acquire(from);
+}
+
+static inline void arch_store_release_u64(u64 *to, u64 value)
+{
+	/* The caller says what this pairs with. */
+	smp_store_release(to, value);
+}
+
+#endif

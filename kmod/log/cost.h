@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What each way into and out of a call costs a recording. recording/calibrate.c measures them. */
+#ifndef XTRACE_LOG_COST_H
+#define XTRACE_LOG_COST_H
+
+#include "arch/arch.h"
+#include "log/probe.h"
+
+struct lane;
+
+/*
+ * Nanoseconds, before and after the time of a record. A whole call's cost is charged at its
+ * last record, so @before is the part that lies inside it, and @after falls to its caller.
+ */
+struct cost {
+	s32 before, after;
+};
+
+struct costs {
+	/* Of a whole call. */
+	struct cost fast;	/* by the fastest way that the recording has */
+	struct cost idle;	/* through the slow path, which logs nothing */
+	u32 filtered_ps;	/* of a task that is not watched */
+
+	/* What the slow path adds to @fast for a call that */
+	struct cost slow;	/* returns */
+	struct cost tail;	/* jumps to a function that is recorded too */
+	struct cost hooked;	/* is hooked at its entry */
+
+	/* What these add in turn. */
+	struct cost words[ARCH_ARGUMENT_REGISTERS + 1];
+	struct cost result;
+	struct cost mono;	/* once the monotonic clock replaces the counter */
+
+	s32 pricing;		/* xtrace_cost_of_others(), for one lane */
+};
+
+static inline struct cost cost_add(struct cost a, struct cost b)
+{
+	return (struct cost){ a.before + b.before, a.after + b.after };
+}
+
+static inline struct cost cost_subtract(struct cost a, struct cost b)
+{
+	return (struct cost){ a.before - b.before, a.after - b.after };
+}
+
+/* The share of one of a call's two records. */
+static inline struct cost cost_half(struct cost cost)
+{
+	return (struct cost){ cost.before / 2, cost.after / 2 };
+}
+
+static inline s32 cost_sum(struct cost cost)
+{
+	return cost.before + cost.after;
+}
+
+/* A capture that reads memory has no fixed price, so it is timed. */
+static inline bool arguments_are_timed(struct xtrace_capture capture)
+{
+	return capture.strings || capture.words > ARCH_ARGUMENT_REGISTERS;
+}
+
+static inline bool result_is_timed(struct xtrace_capture capture)
+{
+	return capture.result_words || capture.result_string;
+}
+
+struct cost xtrace_cost_of_call(const struct lane *lane, struct xtrace_capture capture,
+				struct cost way);
+struct cost xtrace_cost_of_others(const struct target *target, unsigned int lanes,
+				  unsigned int own);
+u32 xtrace_cost_value(struct cost cost);
+
+#endif

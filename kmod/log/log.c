@@ -1,0 +1,413 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The slow path: whatever the trampolines cannot do themselves. */
+#include <linux/kprobes.h>
+
+#include "log/log.h"
+#include "log/neighbour.h"
+#include "log/watch.h"
+
+#define NO_RECORD (-1)
+
+/* An entry, an exit or a tail jump, as one probe logs it. */
+struct event {
+	struct writer *writer;
+	struct target *target;
+	struct pt_regs *regs;
+	u32 frame;
+	u8 lanes;		/* all that log it */
+	bool shared;		/* it came through ftrace's list function */
+
+	const struct probe *probe;
+	struct lane *lane;
+	struct buffer *buffer;
+	struct xtrace_record *scratch;
+	bool costly;		/* its next record needs a COST record, of @cost */
+	struct cost cost;
+};
+
+static void set_probe(struct event *event, const struct probe *probe)
+{
+	event->probe = probe;
+	event->lane = xtrace_lanes[probe->selection];
+	event->buffer = buffer_of(event->lane, event->writer->cpu);
+	event->scratch = event->buffer->scratch[event->writer->level];
+	event->costly = false;
+	event->cost = (struct cost){};
+}
+
+static struct xtrace_capture capture_of(const struct event *event)
+{
+	return lane_capture(event->lane, event->probe, event->target);
+}
+
+/* Whether the call costs just xtrace_info.call_cost_ps, which the reader charges by itself. */
+static bool takes_fast_way(const struct event *event)
+{
+	const struct lane *lane = event->lane;
+
+	return READ_ONCE(xtrace_routes[event->target->id]) != LANE_GENERAL &&
+	       !(lane->info.flags & XTRACE_RECORD_ARGS) && !clock_is_replaced(&lane->clock) &&
+	       !READ_ONCE(lane->clock.slowdown_ns);
+}
+
+static void charge(struct event *event, struct cost cost)
+{
+	event->costly = true;
+	event->cost = cost_add(event->cost, cost);
+}
+
+/* Charges all that the call has cost by @way, at its last record or at its tail jump. */
+static void charge_call(struct event *event, struct cost way)
+{
+	u8 others = event->lanes & ~BIT(event->lane->number);
+
+	charge(event, xtrace_cost_of_call(event->lane, capture_of(event), way));
+	if (others)
+		charge(event, xtrace_cost_of_others(event->target, others, event->lane->number));
+}
+
+static struct xtrace_record call_record(const struct event *event, unsigned int kind, u64 now)
+{
+	return (struct xtrace_record){ TAG(kind) | event->target->id, event->frame, now };
+}
+
+static void copy_scratch(struct xtrace_record *to, const struct event *event, unsigned int slots,
+			 u64 now)
+{
+	unsigned int i;
+
+	for (i = 0; i < slots; i += 1 + payload_slots(&event->scratch[i]))
+		event->scratch[i].time = now;
+	memcpy(to, event->scratch, slots * XTRACE_SLOT_SIZE);
+}
+
+/*
+ * Logs these in one reservation, so that all or none of them are lost:
+ *
+ *   [COST]  @kind  [@slots of scratch]  [@then]
+ */
+static __always_inline void log_call(const struct event *event, unsigned int kind,
+				     unsigned int slots, int then, u64 now)
+{
+	unsigned int total = event->costly + 1 + slots + (then != NO_RECORD);
+	struct xtrace_record *record = xtrace_ring_reserve(&event->buffer->ring, total, now);
+
+	if (!record)
+		return;
+	if (event->costly)
+		*record++ = (struct xtrace_record){ TAG(XTRACE_KIND_COST), xtrace_cost_value(event->cost),
+						    now };
+	record[0] = call_record(event, kind, now);
+	if (slots)
+		copy_scratch(record + 1, event, slots, now);
+	if (then != NO_RECORD)
+		record[1 + slots] = call_record(event, then, now);
+}
+
+/* What copying @slots of scratch into the ring takes, scaled from the argument registers. */
+static s32 copying_time(const struct event *event, s32 slots)
+{
+	const s32 measured = 1 + ARCH_ARGUMENT_REGISTERS * sizeof(u64) / XTRACE_SLOT_SIZE;
+
+	return event->lane->costs.words[ARCH_ARGUMENT_REGISTERS].before * slots / measured;
+}
+
+/* A shared site leads to the slow path, even if the call will leave by the fast one. */
+static void charge_sharing(struct event *event)
+{
+	struct cost slow = cost_half(event->lane->costs.slow);
+
+	charge(event, (struct cost){ xtrace_neighbour_cost(event->target, event->regs) });
+	if (takes_fast_way(event))
+		charge(event, (struct cost){ slow.after, slow.before });
+}
+
+/* Returns the entry's time. */
+static __always_inline u64 log_entry(struct event *event, int then)
+{
+	struct xtrace_capture capture = capture_of(event);
+	bool timed = arguments_are_timed(capture);
+	struct lane *lane = event->lane;
+	unsigned int slots = 0;
+	u64 began = 0, now;
+
+	if (event->shared)
+		charge_sharing(event);
+	if (timed)
+		began = lane_now(lane);
+	if (capture.words)
+		slots = xtrace_capture_arguments(event->scratch, capture, event->regs);
+	now = lane_now(lane);
+	if (timed)
+		charge(event, (struct cost){ clock_span(&lane->clock, began, now),
+					     copying_time(event, slots) });
+	log_call(event, XTRACE_KIND_ENTRY, slots, then, now);
+	return now;
+}
+
+static void log_exit(struct event *event, unsigned int kind, u64 now)
+{
+	struct lane *lane = event->lane;
+	struct xtrace_capture capture;
+	unsigned int slots = 0;
+	struct cost cost;
+
+	if (lane->info.flags & XTRACE_RECORD_ARGS) {
+		capture = capture_of(event);
+		slots = xtrace_capture_result(event->scratch, capture, event->regs);
+		cost = lane->costs.result;
+		if (result_is_timed(capture))
+			cost = (struct cost){ 0, clock_span(&lane->clock, now, lane_now(lane)) +
+						 copying_time(event, slots) };
+		charge(event, cost);
+	}
+	log_call(event, kind, slots, NO_RECORD, now);
+}
+
+/* Logs the bytes that were passed to xtrace_log_event(), in place of the call. */
+static void log_user_event(const struct event *event)
+{
+	unsigned int slots = xtrace_capture_event(event->scratch, event->regs);
+	u64 now = lane_now(event->lane);
+	struct xtrace_record *record = xtrace_ring_reserve(&event->buffer->ring, slots, now);
+
+	if (record)
+		copy_scratch(record, event, slots, now);
+}
+
+static struct hook *try_hook(const struct event *event)
+{
+	struct hook *hook;
+
+	if (event->target->never_hook)
+		return NULL;
+	hook = xtrace_arch_hook_return(event->regs);
+	if (!hook) {
+		xtrace_ring_count_unhooked(&event->buffer->ring);
+		return NULL;
+	}
+	hook->recording = event->lane->info.id;
+	hook->lane = event->lane->number;
+	hook->function = event->target->id;
+	hook->frame = event->frame;
+	hook->at_entry = false;
+	hook->under = false;
+	return hook;
+}
+
+/* A task that is not @watched comes here only by entering a function of --under. */
+static void log_hooked_entry(struct event *event, bool watched)
+{
+	struct hook *hook = try_hook(event);
+	u64 now;
+
+	if (!watched && !hook) {
+		xtrace_ring_count_loss(&event->buffer->ring);
+		return;
+	}
+	if (!watched) {
+		xtrace_watch_begin(event->writer, event->lane);
+		xtrace_watch_update_modes(event->writer->state);
+		hook->under = true;
+	}
+	now = log_entry(event, hook ? XTRACE_KIND_TAIL_HOOKED : XTRACE_KIND_ABANDON);
+	if (hook) {
+		hook->at_entry = true;
+		hook->start = now;
+	}
+}
+
+static void take_entry(struct event *event)
+{
+	bool watched = event->writer->state->watched & BIT(event->lane->number);
+
+	if (event->target->logs_event) {
+		if (watched)
+			log_user_event(event);
+	} else if (probe_hooks_entry(event->probe, event->target)) {
+		log_hooked_entry(event, watched);
+	} else {
+		log_entry(event, NO_RECORD);
+	}
+}
+
+static void take_exit(struct event *event)
+{
+	u64 now = lane_now(event->lane);
+
+	if (!takes_fast_way(event))
+		charge_call(event, event->lane->costs.slow);
+	log_exit(event, XTRACE_KIND_EXIT, now);
+}
+
+static bool will_log_entry(const struct target *callee, const struct lane *lane)
+{
+	const struct probe *probe = callee ? probe_find(callee, lane->number) : NULL;
+
+	return probe && !callee->logs_event && READ_ONCE(probe->state) == PROBE_ON;
+}
+
+static void take_tail(struct event *event, const struct target *callee)
+{
+	const struct costs *costs = &event->lane->costs;
+	unsigned int kind = XTRACE_KIND_ABANDON;
+
+	if (will_log_entry(callee, event->lane))
+		kind = XTRACE_KIND_TAIL;
+	else if (!(callee && callee->never_hook) && try_hook(event))
+		kind = XTRACE_KIND_TAIL_HOOKED;
+
+	/* In a fast mode the trampoline has logged the entry, which saved half of the slow way. */
+	if (!takes_fast_way(event))
+		charge_call(event, costs->tail);
+	else if (event->lane->mode != MODE_SLOW)
+		charge(event, cost_subtract(costs->tail, cost_half(costs->slow)));
+	log_call(event, kind, 0, NO_RECORD, lane_now(event->lane));
+}
+
+static void count_loss(struct writer *writer)
+{
+	struct lane *lane;
+
+	for_each_lane_in(lane, writer->state->watched)
+		xtrace_ring_count_loss(&buffer_of(lane, writer->cpu)->ring);
+}
+
+/* The entry of a function of --under is logged by a lane that does not watch the task yet. */
+static u8 lanes_logging(const struct target *target, const struct cpu_state *state, bool is_entry)
+{
+	const struct probe *probe;
+	u8 lanes = 0;
+
+	for_each_probe(probe, target) {
+		u8 open = state->watched;
+
+		if (is_entry && probe->under)
+			open |= state->eligible;
+		if (probe_logs(probe))
+			lanes |= open & BIT(probe->selection);
+	}
+	return lanes;
+}
+
+static void take_event(struct writer *writer, u32 tag, struct pt_regs *regs)
+{
+	unsigned int kind = (tag & ~(TAG_INDIRECT | TAG_SHARED)) >> XTRACE_KIND_SHIFT;
+	struct target *target = target_of(tag & XTRACE_ID_MASK);
+	const struct probe *probe;
+	struct event event;
+
+	if (!target) {
+		count_loss(writer);
+		return;
+	}
+	event.writer = writer;
+	event.target = target;
+	event.regs = regs;
+	event.frame = arch_frame(regs);
+	event.shared = tag & TAG_SHARED;
+	event.lanes = lanes_logging(target, writer->state, kind == XTRACE_KIND_ENTRY);
+	if (unlikely(writer->state->census))
+		xtrace_census_note(writer, target, event.shared);
+
+	for_each_probe(probe, target) {
+		if (!(event.lanes & BIT(probe->selection)))
+			continue;
+		set_probe(&event, probe);
+		if (kind == XTRACE_KIND_ENTRY)
+			take_entry(&event);
+		else if (target->logs_event || probe_hooks_entry(probe, target))
+			continue;
+		else if (kind == XTRACE_KIND_EXIT)
+			take_exit(&event);
+		else
+			take_tail(&event, target_of(arch_tail_callee(tag, regs)));
+	}
+}
+
+__visible void xtrace_slow_path(u32 tag, struct pt_regs *regs)
+{
+	struct writer writer;
+
+	if (tag != TAG_RESCHEDULE && writer_begin(&writer)) {
+		take_event(&writer, tag, regs);
+		writer_end(&writer);
+	}
+
+	/* Takes a preemption that fell due while WRITING_BIAS held it off. */
+	preempt_disable_notrace();
+	preempt_enable_notrace();
+}
+NOKPROBE_SYMBOL(xtrace_slow_path);
+
+void xtrace_shared_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			 struct ftrace_regs *regs)
+{
+	u32 id = xtrace_arch_find_entry(ip);
+	struct target *target = target_of(id);
+	u8 route = READ_ONCE(xtrace_routes[id]);
+
+	if (target && !READ_ONCE(target->shared))
+		WRITE_ONCE(target->shared, true);
+	if (this_cpu_read(xtrace_modes) & lane_mode(route, U8_MAX))
+		xtrace_slow_path(TAG(XTRACE_KIND_ENTRY) | TAG_SHARED | id,
+				 arch_ftrace_arguments(regs));
+	else
+		this_cpu_add(xtrace_filtered[route], SHARED_WEIGHT);
+}
+NOKPROBE_SYMBOL(xtrace_shared_entry);
+
+static void charge_return(struct event *event, const struct hook *hook)
+{
+	const struct costs *costs = &event->lane->costs;
+
+	if (!hook->at_entry) {
+		/* The cost of a hooked call, less its entry. The tail jump has been charged. */
+		charge(event, cost_add(costs->hooked,
+				       cost_half(cost_subtract(costs->fast, costs->slow))));
+		return;
+	}
+	charge_call(event, costs->hooked);
+	/* Its exits are patched too, and one of them has taken the slow path to log nothing. */
+	if (!event->target->hooked)
+		charge(event, (struct cost){ cost_sum(costs->idle) / 2 });
+}
+
+static void take_return(struct writer *writer, struct lane *lane, const struct hook *hook,
+			struct pt_regs *regs)
+{
+	struct target *target = target_of(hook->function);
+	const struct probe *probe = target ? probe_find(target, lane->number) : NULL;
+	struct event event = { writer, target, regs, hook->frame };
+	u64 now;
+
+	if (probe_logs(probe)) {
+		now = lane_now(lane);
+		event.lanes = lanes_logging(target, writer->state, false);
+		set_probe(&event, probe);
+		charge_return(&event, hook);
+		log_exit(&event, XTRACE_KIND_RETURN, now);
+		if (hook->at_entry && probe->nr_triggers)
+			xtrace_triggers_test(lane, probe, &event.buffer->ring, now - hook->start,
+					     (long)arch_result(regs, 0));
+	}
+	if (hook->under) {
+		xtrace_watch_end(writer, lane, XTRACE_LEAVE_UNWATCHED);
+		xtrace_watch_update_modes(writer->state);
+	}
+}
+
+void xtrace_hook_returned(struct hook *hook, struct pt_regs *regs)
+{
+	struct writer writer;
+	struct lane *lane;
+
+	if (!writer_begin(&writer))
+		return;
+	lane = READ_ONCE(xtrace_lanes[hook->lane]);
+	if (lane && lane->info.id == hook->recording && (writer.state->watched & BIT(hook->lane)))
+		take_return(&writer, lane, hook, regs);
+	hook->under = false;
+	writer_end(&writer);
+}
+NOKPROBE_SYMBOL(xtrace_hook_returned);

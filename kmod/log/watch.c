@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Which recordings watch the task on each CPU. It is decided when the task changes,
+ * and left in the lanes' modes, so that an event need not ask.
+ */
+#include <linux/pid_namespace.h>
+#include <linux/random.h>
+
+#include "log/wakeup.h"
+#include "log/watch.h"
+
+
+static_assert(sizeof_field(struct xtrace_task, name) >= TASK_COMM_LEN);
+
+unsigned long xtrace_live_lanes __read_mostly;
+bool xtrace_paused __read_mostly;
+static u32 key_factors[2] __ro_after_init;
+
+/*
+ * A task's key is a keyed, invertible hash of its stack's address, so that the address does not
+ * leak. exec does not change it. Stacks are aligned to their size, so keys are unique among
+ * stacks that lie within 2^32 stack sizes of each other.
+ */
+static u32 key_of(const struct task_struct *task)
+{
+	u32 key = (unsigned long)task->stack / THREAD_SIZE * key_factors[0];
+
+	key = (key ^ key >> 16) * key_factors[1];
+	return key ^ key >> 16 ?: 1;
+}
+
+static u32 id_in(struct pid_namespace *namespace, struct task_struct *task, enum pid_type type)
+{
+	if (namespace == &init_pid_ns || is_idle_task(task))
+		return type == PIDTYPE_PID ? task->pid : task->tgid;
+	return __task_pid_nr_ns(task, type, namespace) ?: XTRACE_TID_HIDDEN;
+}
+
+static void describe(const struct lane *lane, struct task_struct *task, const char *name,
+		     struct xtrace_task *described)
+{
+	described->key = key_of(task);
+	described->run = task->nvcsw + task->nivcsw;
+	described->tid = id_in(lane->filter.pid_ns, task, PIDTYPE_PID);
+	described->pid = id_in(lane->filter.pid_ns, task, PIDTYPE_TGID);
+	strscpy_pad(described->name, name, sizeof(described->name));
+}
+
+void xtrace_watch_update_modes(struct cpu_state *state)
+{
+	struct lane *lane;
+	u64 modes = 0;
+
+	assert_writer();
+	if (state->eligible | state->watched | state->census)
+		modes = lane_mode(LANE_GENERAL, MODE_SLOW);
+	for_each_lane_in(lane, state->watched)
+		modes |= lane_mode(lane->number, READ_ONCE(lane->mode));
+	for_each_lane_in(lane, state->census & ~state->watched)
+		modes |= lane_mode(lane->number, MODE_SLOW);
+	state->modes = modes;
+}
+
+/* An NMI's events must fall between TASK and LEAVE, hence the order in these two. */
+void xtrace_watch_begin(struct writer *writer, struct lane *lane)
+{
+	struct buffer *buffer = buffer_of(lane, writer->cpu);
+	struct cpu_state *state = writer->state;
+	u64 now = lane_now(lane);
+	struct xtrace_task task;
+
+	describe(lane, state->task, state->task->comm, &task);
+	log_sized(&buffer->ring, sized_tag(XTRACE_KIND_TASK, 0, sizeof(task)), 0, now, &task);
+	buffer->ring.task = task;
+	stopwatch_set(&buffer->watched, !is_idle_task(state->task), now);
+	WRITE_ONCE(state->watched, state->watched | BIT(lane->number));
+}
+
+void xtrace_watch_end(struct writer *writer, struct lane *lane, unsigned int how)
+{
+	struct buffer *buffer = buffer_of(lane, writer->cpu);
+	struct cpu_state *state = writer->state;
+	u64 now;
+
+	WRITE_ONCE(state->watched, state->watched & ~BIT(lane->number));
+	now = lane_now(lane);
+	stopwatch_set(&buffer->watched, false, now);
+	if (test_bit(lane->number, &xtrace_live_lanes))
+		log_sized(&buffer->ring, sized_tag(XTRACE_KIND_LEAVE, how, 0), 0, now, NULL);
+	buffer->ring.task.key = 0;
+}
+
+/* From one watched task to the next. One reservation keeps NMIs from between LEAVE and TASK. */
+static void watch_pass_on(struct writer *writer, struct lane *lane, unsigned int how)
+{
+	struct buffer *buffer = buffer_of(lane, writer->cpu);
+	struct task_struct *next = writer->state->task;
+	u64 now = lane_now(lane);
+	struct xtrace_record *record;
+	struct xtrace_task task;
+
+	describe(lane, next, next->comm, &task);
+	/* A chunk that is opened meanwhile names neither task, rather than the wrong one. */
+	buffer->ring.task.key = 0;
+	record = xtrace_ring_reserve(&buffer->ring, 2 + sizeof(task) / XTRACE_SLOT_SIZE, now);
+	if (record) {
+		record[0] = (struct xtrace_record){ sized_tag(XTRACE_KIND_LEAVE, how, 0), 0, now };
+		record[1] = (struct xtrace_record){ sized_tag(XTRACE_KIND_TASK, 0, sizeof(task)), 0,
+						    now };
+		memcpy(record + 2, &task, sizeof(task));
+	}
+	buffer->ring.task = task;
+	stopwatch_set(&buffer->watched, !is_idle_task(next), now);
+}
+
+static bool is_eligible(const struct writer *writer, const struct lane *lane)
+{
+	return buffer_of(lane, writer->cpu) &&
+	       cpumask_test_cpu(writer->cpu, lane->filter.cpus) &&
+	       xtrace_filter_passes(&lane->filter, writer->state->task);
+}
+
+static unsigned int lanes_here(const struct writer *writer)
+{
+	if (!writer->state->online || READ_ONCE(xtrace_paused))
+		return 0;
+	return READ_ONCE(xtrace_live_lanes);
+}
+
+static void count_busy(const struct writer *writer, struct lane *lane)
+{
+	struct buffer *buffer = buffer_of(lane, writer->cpu);
+
+	if (buffer)
+		stopwatch_set(&buffer->busy, !is_idle_task(writer->state->task),
+			      lane_now(lane));
+}
+
+static bool is_under(struct task_struct *task, const struct lane *lane)
+{
+	struct hook *hook = NULL;
+
+	while ((hook = xtrace_arch_next_hook(task, hook)))
+		if (hook->under && hook->recording == lane->info.id)
+			return true;
+	return false;
+}
+
+/* Applies each lane's filter. @how is XTRACE_LEAVE_UNWATCHED unless the task has changed. */
+static void filter_task(struct writer *writer, unsigned int how)
+{
+	bool switched = how != XTRACE_LEAVE_UNWATCHED;
+	struct cpu_state *state = writer->state;
+	unsigned int eligible = 0, wanted = 0;
+	struct lane *lane;
+
+	for_each_lane_in(lane, lanes_here(writer)) {
+		if (lane->info.max_overhead)
+			count_busy(writer, lane);
+		if (!is_eligible(writer, lane))
+			continue;
+		eligible |= BIT(lane->number);
+		if (!lane->filter.has_under || is_under(state->task, lane))
+			wanted |= BIT(lane->number);
+	}
+	if (switched)
+		for_each_lane_in(lane, wanted)
+			xtrace_wakeup_repeat(lane, &buffer_of(lane, writer->cpu)->ring,
+					     key_of(state->task));
+	for_each_lane_in(lane, state->watched & ~wanted)
+		xtrace_watch_end(writer, lane, how);
+	if (switched)
+		for_each_lane_in(lane, state->watched)
+			watch_pass_on(writer, lane, how);
+	for_each_lane_in(lane, wanted & ~state->watched)
+		xtrace_watch_begin(writer, lane);
+	WRITE_ONCE(state->eligible, eligible);
+	state->census &= lanes_here(writer);
+	xtrace_watch_update_modes(state);
+}
+
+void xtrace_watch_switch(struct writer *writer, struct task_struct *next, unsigned int how)
+{
+	WRITE_ONCE(writer->state->eligible, 0);
+	writer->state->task = next;
+	filter_task(writer, how);
+}
+
+/* Not from within a context switch, where "current" is still the old task. */
+void xtrace_watch_refresh(struct writer *writer)
+{
+	writer->state->task = current;
+	filter_task(writer, XTRACE_LEAVE_UNWATCHED);
+}
+
+void xtrace_watch_rename(struct writer *writer, const char *name)
+{
+	struct lane *lane;
+
+	for_each_lane_in(lane, writer->state->watched) {
+		struct ring *ring = &buffer_of(lane, writer->cpu)->ring;
+
+		describe(lane, current, name, &ring->task);
+		log_sized(ring,
+			  sized_tag(XTRACE_KIND_TASK, XTRACE_TASK_RENAMED, sizeof(ring->task)), 0,
+			  lane_now(lane), &ring->task);
+	}
+}
+
+void xtrace_watch_wake(struct writer *writer, struct task_struct *task, unsigned int by)
+{
+	struct lane *lane;
+
+	for_each_lane_in(lane, lanes_here(writer)) {
+		struct buffer *buffer = buffer_of(lane, writer->cpu);
+		struct xtrace_task waker;
+
+		if (!buffer || !xtrace_filter_passes(&lane->filter, task))
+			continue;
+		/* A task that is inside a function of --under has a hook. */
+		if (lane->filter.has_under && !xtrace_arch_may_have_hooks(task))
+			continue;
+		describe(lane, current, current->comm, &waker);
+		xtrace_wakeup_log(lane, &buffer->ring, key_of(task), by, &waker);
+	}
+}
+
+void xtrace_watch_refresh_here(void *unused)
+{
+	struct writer writer;
+
+	if (writer_begin(&writer)) {
+		xtrace_watch_refresh(&writer);
+		writer_end(&writer);
+	}
+}
+
+void __init xtrace_watch_init(void)
+{
+	key_factors[0] = get_random_u32() | 1;
+	key_factors[1] = get_random_u32() | 1;
+}

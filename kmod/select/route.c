@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Turns probes on and off, by the states in log/probe.h, and routes each function to a lane.
+ *
+ * A TAIL record tells the reader that its callee's ENTRY comes next. A task can be preempted
+ * between the two, so a probe cannot stop logging at once. It drains: new tail jumps to it are
+ * hooked, and it logs until a grace period has passed. An OFF record then ends its open calls.
+ */
+#include <linux/cpu.h>
+
+#include "log/lane.h"
+#include "select/probe.h"
+#include "select/route.h"
+#include "sled/catalog.h"
+
+#define for_each_recording_probe(probe, number)				\
+	for (number = GLOBAL + 1; number < NR_SELECTIONS; number++)	\
+		for_each_probe_in(probe, number)
+
+/* Masks of lanes. A recording can stop without xtrace_mutex, so its state is read only once. */
+struct demand {
+	u8 open;		/* not stopped */
+	u8 following;		/* open, and records the global selection too */
+	u8 running;
+};
+
+static struct demand find_demand(void)
+{
+	struct demand demand = {};
+	struct lane *lane;
+
+	for_each_lane(lane) {
+		enum xtrace_state state = lane_state(lane);
+
+		if (state == XTRACE_STATE_STOPPED)
+			continue;
+		demand.open |= BIT(lane->number);
+		if (lane->info.flags & XTRACE_RECORD_ENABLED)
+			demand.following |= BIT(lane->number);
+		if (state == XTRACE_STATE_RUNNING)
+			demand.running |= BIT(lane->number);
+	}
+	return demand;
+}
+
+static bool can_log(const struct function *function)
+{
+	return !function->object->gone && function_is_patched(function);
+}
+
+static bool is_wanted(const struct probe *probe, const struct demand *demand)
+{
+	const struct probe *global = probe_find(probe->target, GLOBAL);
+	u8 lanes = probe->selected ? demand->open : 0;
+
+	if (global && global->selected)
+		lanes |= demand->following;
+	return (lanes & BIT(probe->selection)) && !probe->dropped && can_log(probe_function(probe));
+}
+
+/* The trampolines serve only one probe, and only one that needs nothing but the times. */
+static u8 route_of(const struct target *target)
+{
+	const struct probe *probe;
+	u8 route = LANE_NONE;
+
+	for_each_probe(probe, target) {
+		if (!probe_logs(probe))
+			continue;
+		if (route != LANE_NONE || probe->state != PROBE_ON ||
+		    probe_hooks_entry(probe, target) || target->logs_argument || target->logs_event)
+			return LANE_GENERAL;
+		route = probe->selection;
+	}
+	return route;
+}
+
+static void set_state(struct probe *probe, enum probe_state state)
+{
+	struct target *target = probe->target;
+
+	WRITE_ONCE(probe->state, state);
+	/* An event that takes the new route finds the state that led to it. */
+	smp_store_release(&xtrace_routes[target->id], route_of(target));
+	xtrace_probes_changed(function_of(target));
+}
+
+static void follow_global_selection(const struct demand *demand)
+{
+	const struct probe *global;
+	struct lane *lane;
+
+	for_each_lane_in(lane, demand->following)
+		for_each_probe_in(global, GLOBAL)
+			if (global->selected && can_log(probe_function(global)))
+				xtrace_probe_get(probe_function(global), lane->number);
+}
+
+/* Tells each reader of the functions that are about to log, before their first record. */
+static void announce_probes(const struct demand *demand)
+{
+	unsigned int number, changed = 0;
+	const struct probe *global;
+	struct probe *probe;
+	struct lane *lane;
+
+	mutex_lock(&xtrace_catalog_mutex);
+	follow_global_selection(demand);
+	for_each_recording_probe(probe, number) {
+		if (probe_logs(probe) || !is_wanted(probe, demand))
+			continue;
+		if (!probe->selected) {
+			global = probe_find(probe->target, GLOBAL);
+			probe->capture = global->capture;
+			probe->alias = global->alias;
+		}
+		WRITE_ONCE(probe->state, PROBE_OFF);
+		changed |= BIT(number);
+	}
+	mutex_unlock(&xtrace_catalog_mutex);
+
+	for_each_lane_in(lane, changed) {
+		/* A reader that finds a record finds the change. */
+		smp_store_mb(lane->status->functions, lane->status->functions + 1);
+	}
+}
+
+static unsigned int off_reason(const struct probe *probe)
+{
+	if (probe_function(probe)->object->gone)
+		return XTRACE_OFF_UNLOADED;
+	return probe->dropped ? XTRACE_OFF_BUDGET : XTRACE_OFF_DISABLED;
+}
+
+static long log_off_here(void *data)
+{
+	const struct lane *lane = data;
+	const struct probe *probe;
+	struct buffer *buffer;
+	struct writer writer;
+
+	for_each_probe_in(probe, lane->number) {
+		if (probe->state != PROBE_CLOSING || !writer_begin(&writer))
+			continue;
+		buffer = buffer_of(lane, writer.cpu);
+		if (buffer)
+			log_sized(&buffer->ring, sized_tag(XTRACE_KIND_OFF, off_reason(probe), 0),
+				  probe->target->id, lane_now(lane), NULL);
+		writer_end(&writer);
+	}
+	return 0;
+}
+
+/* Logs on a CPU that has a ring of the full size, if one is online. */
+static void log_off(struct lane *lane)
+{
+	unsigned int cpu;
+
+	cpus_read_lock();
+	cpu = cpumask_any_and(lane->filter.cpus, cpu_online_mask);
+	work_on_cpu(cpu < nr_cpu_ids ? cpu : cpumask_any(cpu_online_mask), log_off_here, lane);
+	cpus_read_unlock();
+}
+
+/* No task is left in text that is being freed, so its probes need no grace period. */
+static bool can_close(const struct probe *probe, bool after_grace)
+{
+	if (probe_function(probe)->object->gone)
+		return probe->state > PROBE_ON;
+	return after_grace && probe->state == PROBE_EXPIRING;
+}
+
+static bool close_probes(bool after_grace)
+{
+	unsigned int number, closing = 0;
+	struct probe *probe;
+	struct lane *lane;
+
+	for_each_recording_probe(probe, number) {
+		if (can_close(probe, after_grace)) {
+			WRITE_ONCE(probe->state, PROBE_CLOSING);
+			closing |= BIT(number);
+		}
+	}
+	if (!closing)
+		return false;
+
+	/* Waits for the slow path, so that a function's last record comes before its OFF. */
+	kick_all_cpus_sync();
+	for_each_lane_in(lane, closing) {
+		log_off(lane);
+		for_each_probe_in(probe, lane->number)
+			if (probe->state == PROBE_CLOSING)
+				set_state(probe, PROBE_OFF);
+	}
+	return true;
+}
+
+static enum probe_state next_state(const struct probe *probe, const struct demand *demand)
+{
+	if (is_wanted(probe, demand))
+		return PROBE_ON;
+	if (probe_logs(probe) && !(demand->running & BIT(probe->selection)))
+		return PROBE_OFF;
+	return probe->state == PROBE_ON ? PROBE_DRAINING : probe->state;
+}
+
+bool xtrace_routes_update(void)
+{
+	struct demand demand = find_demand();
+	bool draining = false, gone = false;
+	struct probe *probe;
+	unsigned int number;
+
+	lockdep_assert_held(&xtrace_mutex);
+	announce_probes(&demand);
+	for_each_recording_probe(probe, number) {
+		set_state(probe, next_state(probe, &demand));
+		if (can_close(probe, false))
+			gone = true;
+		else if (probe->state > PROBE_ON)
+			draining = true;
+	}
+	if (gone)
+		close_probes(false);
+	return draining;
+}
+
+void xtrace_routes_expire(void)
+{
+	struct probe *probe;
+	unsigned int number;
+
+	lockdep_assert_held(&xtrace_mutex);
+	for_each_recording_probe(probe, number)
+		if (probe->state == PROBE_DRAINING)
+			WRITE_ONCE(probe->state, PROBE_EXPIRING);
+}
+
+bool xtrace_routes_close(void)
+{
+	lockdep_assert_held(&xtrace_mutex);
+	return close_probes(true);
+}

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "arch/arch.h"
+
+#include <string.h>
+#include <sys/utsname.h>
+
+#include "base/memory.h"
+
+/* build.mk defines PORTS(X) with an X() for each folder. */
+#define DECLARE_PORT(folder) extern const struct arch folder##_arch;
+#define LIST_PORT(folder) &folder##_arch,
+
+PORTS(DECLARE_PORT)
+
+static const struct arch *const ports[] = { PORTS(LIST_PORT) };
+
+const struct arch *arch_named(const char *name)
+{
+	for (size_t i = 0; name && i < ARRAY_SIZE(ports); i++)
+		if (!strcmp(ports[i]->name, name))
+			return ports[i];
+	return NULL;
+}
+
+const struct arch *arch_of_elf(unsigned int machine)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(ports); i++)
+		if (ports[i]->elf_machine == machine)
+			return ports[i];
+	return NULL;
+}
+
+const struct arch *arch_running(void)
+{
+	static const struct arch *running;
+	struct utsname kernel;
+
+	if (running)
+		return running;
+	uname(&kernel);
+	running = arch_named(kernel.machine);
+	if (!running)
+		die("xtrace has no port to %s, so it can only read recordings here",
+		    kernel.machine);
+	return running;
+}
+
+const struct arch *arch_default(void)
+{
+	return &x86_arch;
+}
+
+const char *arch_clock_name(const struct arch *arch, enum xtrace_clock clock)
+{
+	if (clock < XTRACE_CLOCK_MONO)
+		return arch->clocks[clock];
+	return clock == XTRACE_CLOCK_MONO ? "mono" : NULL;
+}

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef XTRACE_ARCH_X86_PORT_H
+#define XTRACE_ARCH_X86_PORT_H
+
+#define ARCH_CLOCK_CHOICES "tsc tscp mono"
+#define ARCH_CLOCK_HELP "tsc, tscp (waits for earlier instructions) or mono"
+#define ARCH_CLOCK_NAMES "tsc, tscp or mono"
+
+#endif

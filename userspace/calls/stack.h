@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef XTRACE_CALLS_STACK_H
+#define XTRACE_CALLS_STACK_H
+
+#include "calls/pairing.h"
+
+void stack_enter(struct calls *calls, struct task *task, const struct event *event);
+void stack_leave(struct calls *calls, struct task *task, const struct event *event);
+/* The innermost call with @frame goes on in the next that is entered. */
+void stack_jump(struct task *task, uint32_t frame);
+void stack_turn_off(struct calls *calls, struct task *task, uint32_t id);
+/* Ends what ends with the call that has just returned. */
+void stack_after_return(struct calls *calls, struct task *task, bool tail_called);
+/* Gives up all of @task's calls. */
+void stack_forget(struct calls *calls, struct task *task, enum call_ending ending);
+
+#endif
