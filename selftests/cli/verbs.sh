@@ -38,3 +38,15 @@ test_output_that_cannot_be_written_is_an_error()
 	assert_status 1 sh -c 'xtracectl --help > /dev/full'
 	assert_grep 'No space left' stderr
 }
+
+test_the_manual_explains_every_row_of_check()
+{
+	local names name
+
+	names=$(grep -ohPz '(add\(\s*diagnosis, |X\([A-Z]+, |\t\{ )"\K[a-z-]+(?=",)' "$root/userspace/engine/check.c" \
+		"$root"/userspace/arch/*/port.c "$root"/kmod/arch/*/shared.h | tr '\0' '\n' | sort -u)
+	assert_between "$(wc -l <<< "$names")" 20 40 rows
+	for name in $names; do
+		assert_grep "^\| (.*, )?\`$name\`" "$root/docs/recording.md"
+	done
+}

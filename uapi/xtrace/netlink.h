@@ -92,7 +92,7 @@ enum xtrace_attribute {
 #define XTRACE_FUNCTION_HOOKED		(1U << 6)	/* patched, and closed by a return hook */
 #define XTRACE_FUNCTION_SHARED		(1U << 7)	/* a neighbour has made its entry slower */
 
-#define XTRACE_REGISTER_WORDS	6
+#define XTRACE_REGISTER_WORDS	6	/* argument registers on x86-64 */
 #define XTRACE_MAX_WORDS	24
 #define XTRACE_MAX_STRINGS	4
 

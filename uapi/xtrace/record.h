@@ -96,10 +96,10 @@
 
 /*
  * ARGS comes straight after its ENTRY, and RESULT after its EXIT or RETURN, in
- * the same chunk. Payload: 64-bit words. Detail: how many. Value: a bit for each
- * word that could be read. Arguments are the argument registers in order, then
- * the stack. A result is the two result registers, then what
- * xtrace_capture.result_words asked for.
+ * the same chunk. Payload: the kernel's words, each widened to 64 bits. Detail: how
+ * many. Value: a bit for each word that could be read. Arguments are the argument
+ * registers in order, then the stack. A result is the result registers, two on
+ * x86-64, then what xtrace_capture.result_words asked for.
  */
 #define XTRACE_KIND_ARGS	21
 #define XTRACE_KIND_RESULT	22
