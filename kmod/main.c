@@ -71,7 +71,7 @@ exit_arch:
 	return err;
 }
 
-/* There is no recording: each holds the module. */
+/* No descriptor is open, and no recording persists: each of those holds the module. */
 static void __exit xtrace_unload(void)
 {
 	xtrace_suspend_exit();

@@ -135,7 +135,7 @@ bool xtrace_arch_stubs_are_retired(void);
 void xtrace_arch_expire_stubs(void);
 void xtrace_arch_reclaim_stubs(void);
 
-/* Return hooks, which end the calls that sites cannot. Any context, with interrupts off. */
+/* Return hooks, which end the calls that sites cannot. */
 
 /* It can outlive both its recording and its function, so it holds only their ids. */
 struct hook {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The lock order. A lock nests inside those above it that are indented less.
+ * The lock order. Each lock is taken inside its parents in this tree.
  *
  *   xtrace_mutex               functions, probes, patching, and the life of recordings
  *     recording.state_lock     one recording's state and clock
@@ -9,18 +9,19 @@
  *       table_lock             recording.c: finding a recording by its id
  *     module_mutex
  *       ftrace_lock
- *       xtrace_catalog_mutex   with xtrace_mutex, changes to the catalog, probes and rules
+ *       xtrace_catalog_mutex   with xtrace_mutex, adding and removing objects, probes and rules
  *     kprobe_mutex
  *       text_mutex
  *
- * Patching holds xtrace_mutex for seconds. A reader of a recording must not wait for that, so
- * stopping needs only state_lock, a lookup table_lock, and a dump xtrace_catalog_mutex.
+ * Patching holds xtrace_mutex for seconds, and a recording's reader must not wait for that. So
+ * ending the log takes only state_lock, and a dump only table_lock and xtrace_catalog_mutex.
+ * A dump can therefore see a probe's fields change.
  *
- * No lock is held across a Tasks RCU grace period, which a task that loops in the kernel can
- * delay without limit: see select/settle.c.
+ * xtrace holds no lock while it waits for a Tasks RCU grace period, which a task that loops in
+ * the kernel can delay without limit: see select/settle.c.
  *
- * Code in log/ takes no lock. It runs with interrupts off, so what it reads is unlinked first
- * and freed after kick_all_cpus_sync().
+ * A writer (log/writer.h) takes no lock. It has interrupts off, so what it reads is unlinked
+ * first, and freed after kick_all_cpus_sync().
  */
 #ifndef XTRACE_BASE_LOCKS_H
 #define XTRACE_BASE_LOCKS_H

@@ -59,6 +59,7 @@ int ftrace_ops_test(struct ftrace_ops *ops, unsigned long ip, void *regs);
 #define KERNEL_OPTIONAL_SYMBOLS(X)	\
 	X(__start_xray_instr_map)	\
 	X(__stop_xray_instr_map)	\
+	X(cgroup_mutex)			\
 	X(cpu_hotplug_lock)		\
 	X(vpanic)
 
@@ -93,7 +94,7 @@ struct private_symbol {
 
 #define assert_kernel_lock(name) lockdep_assert_held((struct mutex *)xtrace_address_of_##name)
 
-/* lockdep_assert_cpus_held() is not exported. */
+/* Not all kernels export lockdep_assert_cpus_held(). */
 #define assert_cpus_locked()					\
 	lockdep_assert(!kernel_address(cpu_hotplug_lock) ||	\
 		       lockdep_is_held((struct percpu_rw_semaphore *)	\

@@ -243,8 +243,13 @@ static void take_exit(struct event *event)
 static bool will_log_entry(const struct target *callee, const struct lane *lane)
 {
 	const struct probe *probe = callee ? probe_find(callee, lane->number) : NULL;
+	u8 route;
 
-	return probe && !callee->logs_event && READ_ONCE(probe->state) == PROBE_ON;
+	if (!probe || callee->logs_event || READ_ONCE(probe->state) != PROBE_ON)
+		return false;
+	/* A probe is turned on just before its function is routed to it. */
+	route = READ_ONCE(xtrace_routes[callee->id]);
+	return route == lane->number || route == LANE_GENERAL;
 }
 
 static void take_tail(struct event *event, const struct target *callee)
@@ -340,6 +345,7 @@ __visible void xtrace_slow_path(u32 tag, struct pt_regs *regs)
 }
 NOKPROBE_SYMBOL(xtrace_slow_path);
 
+/* Interrupts may be on here, but a target is not freed while its function is running. */
 void xtrace_shared_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			 struct ftrace_regs *regs)
 {

@@ -97,7 +97,6 @@ int xtrace_oops_print_calls(struct notifier_block *block, unsigned long event, v
 
 	if (!atomic_xchg(&unprinted, 0))
 		return NOTIFY_DONE;
-	lockdep_assert_once(irqs_disabled());
 	for_each_lane(lane) {
 		if (!wants_dump(lane))
 			continue;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Probes, and the functions that they are on. select/ writes them, and log/ reads them. */
+/* Probes, and the functions that they are on. select/ makes them, and log/ acts on them. */
 #ifndef XTRACE_LOG_PROBE_H
 #define XTRACE_LOG_PROBE_H
 
@@ -21,8 +21,9 @@
  *           `---------------------------------------------------------- CLOSING
  *                                 its OFF record is logged
  *
- * A probe that is wanted again while DRAINING or EXPIRING goes back to ON. One whose text is
- * being freed goes straight to CLOSING. select/route.c makes all these changes.
+ * A probe that is DRAINING or EXPIRING goes back to ON if it is wanted again, to OFF if its
+ * recording stops, and to CLOSING at once if its text is being freed. Those of the global
+ * selection stay NEW. select/route.c makes all these changes.
  */
 enum probe_state {
 	PROBE_NEW,	/* the reader has not been told of it */

@@ -77,12 +77,12 @@ void xtrace_on_cgroup_attach(void *data, struct cgroup *cgroup, const char *path
 		schedule_work(&refresh_work);
 }
 
-/* The kernel calls this and the next under cgroup_mutex, which it does not export. */
 void xtrace_on_cgroup_rmdir(void *data, struct cgroup *cgroup, const char *path)
 {
 	struct writer writer;
 	struct lane *lane;
 
+	assert_kernel_lock(cgroup_mutex);
 	if (!writer_begin(&writer))
 		return;
 	for_each_lane(lane)
@@ -111,6 +111,7 @@ void xtrace_on_cgroup_mkdir(void *data, struct cgroup *cgroup, const char *path)
 	struct writer writer;
 	struct lane *lane;
 
+	assert_kernel_lock(cgroup_mutex);
 	if (!writer_begin(&writer))
 		return;
 	for_each_lane(lane)

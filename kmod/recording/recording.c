@@ -295,7 +295,7 @@ static void end_log(struct recording *recording)
 	mutex_unlock(&recording->state_lock);
 }
 
-/* Halts it, and takes back all that it costs the machine, apart from memory. */
+/* Ends the log, and takes back all that it costs the machine, apart from memory. */
 void xtrace_recording_stop(struct recording *recording)
 {
 	end_log(recording);
@@ -380,7 +380,7 @@ static void make_orphan(struct kref *refs)
 	queue_work(system_dfl_wq, &orphans_work);
 }
 
-/* Leaves that wait to a worker, for a caller that generic netlink's lock is held around. */
+/* For netlink handlers, which hold a lock of the kernel's: a worker destroys the recording. */
 void xtrace_recording_put_nowait(struct recording *recording)
 {
 	kref_put(&recording->refs, make_orphan);

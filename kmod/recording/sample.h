@@ -17,7 +17,6 @@ struct sample {
 
 #define for_each_sampled(probe, sample) list_for_each_entry(probe, &(sample)->probes, tally.link)
 
-/* A sample holds on to probes, so xtrace_mutex is held from its start until it is cleared. */
 void xtrace_sample_init(struct sample *sample, const struct lane *lane);
 void xtrace_sample_clear(struct sample *sample);
 

@@ -43,7 +43,6 @@ int xtrace_ring_init(struct ring *ring, struct ring_policy *policy, unsigned int
 void xtrace_ring_free(struct ring *ring);
 bool xtrace_ring_wants_reader(const struct ring *ring);
 
-/* For a writer on the ring's CPU. */
 struct xtrace_record *xtrace_ring_reserve(struct ring *ring, unsigned int slots, u64 now);
 void xtrace_ring_count_loss(struct ring *ring);
 void xtrace_ring_count_unhooked(struct ring *ring);

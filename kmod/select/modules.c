@@ -38,7 +38,7 @@ static void remove_text(struct module *mod, bool init)
 		if (function->target.entry)
 			xtrace_arch_remove_entry(function->target.entry);
 	}
-	/* Either frees @object, unless a recording's reader still needs its names. */
+	/* Both calls free @object, unless a recording's reader still needs its names. */
 	if (planned)
 		xtrace_selections_shrink();
 	else

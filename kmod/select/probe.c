@@ -2,6 +2,7 @@
 #include <linux/slab.h>
 #include <linux/smp.h>
 
+#include "log/lane.h"
 #include "select/probe.h"
 #include "sled/catalog.h"
 
@@ -43,9 +44,10 @@ struct probe *xtrace_probe_get(struct function *function, unsigned int selection
 	return probe;
 }
 
-/* The array moves, so the recording must not have started. */
 void xtrace_probe_add_trigger(struct probe *probe, const struct xtrace_trigger *trigger)
 {
+	/* The array moves, so no writer may be reading it. */
+	WARN_ON_ONCE(lane_state(xtrace_lanes[probe->selection]) == XTRACE_STATE_RUNNING);
 	probe->triggers = krealloc_array(probe->triggers, probe->nr_triggers + 1, sizeof(*trigger),
 					 GFP_PROBE);
 	probe->triggers[probe->nr_triggers++] = *trigger;

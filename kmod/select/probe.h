@@ -29,7 +29,7 @@ void xtrace_probe_add_trigger(struct probe *probe, const struct xtrace_trigger *
 /* After a change to any probe of @function. */
 void xtrace_probes_changed(struct function *function);
 
-/* Frees the probes that nobody selects and that no reader has been told of. */
+/* Frees the NEW probes that are not selected, or whose text is gone. */
 void xtrace_probes_prune(void);
 /* Frees all of a selection's probes, none of which may log. */
 void xtrace_probes_free(unsigned int selection);

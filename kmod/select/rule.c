@@ -131,6 +131,8 @@ static void apply_rule(const struct rule *rule, unsigned int selection, struct o
 
 		if (alias < 0)
 			continue;
+		if (rule->exclude && !probe_find(&function->target, selection))
+			continue;
 		mutex_lock(&xtrace_catalog_mutex);
 		probe = xtrace_probe_get(function, selection);
 		probe->selected = !rule->exclude;

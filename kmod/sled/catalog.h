@@ -8,7 +8,7 @@
 
 #define FIRST_ID (ID_DUMMY + 1)
 
-/* It changes under both xtrace_mutex and xtrace_catalog_mutex, so either is enough to read it. */
+/* Objects are added and removed under both mutexes, so either is enough to walk them. */
 #define assert_catalog_stable() \
 	lockdep_assert(lockdep_is_held(&xtrace_mutex) || lockdep_is_held(&xtrace_catalog_mutex))
 

@@ -223,7 +223,7 @@ static bool any_is_stuck(void)
 	return false;
 }
 
-/* A kprobe has come or gone: restores what it held, and unpins the module if none holds any. */
+/* After a kprobe has come or gone: restores what it can, and unpins if no site has a kprobe. */
 static void review_pin(struct work_struct *work)
 {
 	mutex_lock(&xtrace_mutex);

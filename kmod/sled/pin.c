@@ -20,7 +20,7 @@ void xtrace_pin_module(void)
 		atomic_set(&pinned, 0);
 }
 
-/* A kprobe is made under this mutex, so none has pinned the module and cannot be found yet. */
+/* kprobe_mutex excludes a kprobe that has pinned the module, but cannot be found yet. */
 void xtrace_pin_release(void)
 {
 	assert_kernel_lock(kprobe_mutex);

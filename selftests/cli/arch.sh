@@ -26,11 +26,11 @@ test_an_architecture_without_a_port_is_read_by_its_word_size()
 	assert_grep '0xfffffffe' wide
 }
 
-test_a_word_size_that_makes_no_sense_is_refused()
+test_a_word_size_that_makes_no_sense_is_damage()
 {
 	steps 'arch odd 3' 'task 7 cat' 'call 100 vfs_read' | story odd.data
-	assert_status 1 xtracectl report -i odd.data
-	assert_grep 'odd.data' stderr
+	assert_status 3 xtracectl report -i odd.data
+	assert_grep 'odd.data is damaged' stderr
 }
 
 test_a_32_bit_tool_reads_the_same()

@@ -152,17 +152,17 @@ struct xtrace_status {
  * ring, or a trigger is unacknowledged; and POLLHUP once stopped.
  */
 struct xtrace_ring {
-	__u64 head;
-	__u64 tail;
-	__u64 lost;		/* records dropped; overwritten ones do not count */
+	__aligned_u64 head;
+	__aligned_u64 tail;
+	__aligned_u64 lost;	/* records dropped; overwritten ones do not count */
 	__u32 nr_chunks;	/* a power of two; small on a CPU that is filtered out */
 	__u32 cpu;
-	__u64 missed;		/* those of @lost that a larger ring would not have saved */
-	__u64 unhooked;		/* calls that needed a return hook, and found none */
+	__aligned_u64 missed;	/* those of @lost that a larger ring would not have saved */
+	__aligned_u64 unhooked;	/* calls that needed a return hook, and found none */
 };
 
 struct xtrace_reader {
-	__u64 consumed;		/* chunks below this may be reused; any value is harmless */
+	__aligned_u64 consumed;	/* chunks below this may be reused; any value is harmless */
 };
 
 #endif /* _UAPI_XTRACE_DEVICE_H */

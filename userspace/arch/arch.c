@@ -30,6 +30,21 @@ const struct arch *arch_of_elf(unsigned int machine)
 	return NULL;
 }
 
+char *arch_titles(void)
+{
+	char *titles = xstrdup(ports[0]->title);
+
+	for (size_t i = 1; i < ARRAY_SIZE(ports); i++) {
+		char *longer = xasprintf("%s%s%s", titles,
+					 i + 1 < ARRAY_SIZE(ports) ? ", " : " or ",
+					 ports[i]->title);
+
+		free(titles);
+		titles = longer;
+	}
+	return titles;
+}
+
 const struct arch *arch_running(void)
 {
 	static const struct arch *running;

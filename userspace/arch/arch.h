@@ -36,7 +36,8 @@ struct arch_feature {
 
 /* Arrays end with an empty element. */
 struct arch {
-	const char *name; /* as uname() gives it */
+	const char *name;  /* as uname() gives it */
+	const char *title; /* as people write it */
 	unsigned int word_size;
 	unsigned int argument_registers, result_registers;
 
@@ -70,6 +71,9 @@ struct arch {
 /* These two return NULL for an architecture that has no port. */
 const struct arch *arch_named(const char *name);
 const struct arch *arch_of_elf(unsigned int machine);
+
+/* The titles of all ports, as in "A, B or C". The caller frees it. */
+char *arch_titles(void);
 
 /* That of the running kernel, which a 32-bit tool's own need not be. It dies if there is none. */
 const struct arch *arch_running(void);

@@ -4,15 +4,13 @@
 #define XTRACE_BASE_ARENA_H
 
 #include <obstack.h>
-
-#include "base/memory.h"
-
-#define ARENA_CHUNK_SIZE (64 << 10)
+#include <stddef.h>
 
 /* obstack_free(arena, NULL) frees it all. */
-static inline void arena_init(struct obstack *arena)
-{
-	obstack_specify_allocation(arena, ARENA_CHUNK_SIZE, sizeof(long long), xmalloc, free);
-}
+void arena_init(struct obstack *arena);
+/* Zeroed. */
+void *arena_allocate(struct obstack *arena, size_t size);
+/* NULL for NULL. */
+const char *arena_copy_string(struct obstack *arena, const char *text);
 
 #endif

@@ -79,7 +79,7 @@ static void add_cpus(struct cpu_list *cpus, const char *list)
 
 	if (!parse_cpus(list, cpus))
 		die_usage("-C takes CPUs such as 0-3,8, not '%s'", list);
-	if (cpus->highest >= count)
+	if ((int64_t)cpus->highest >= count)
 		die("there is no CPU %u: this machine's are 0 to %ld", cpus->highest, count - 1);
 }
 

@@ -85,7 +85,8 @@ static bool is_sound(const struct xtrace_chunk *chunk)
 
 	if (!chunk_size_is_sound(chunk))
 		return false;
-	while (record < chunk_end(chunk) && payload_slots(record) < chunk_end(chunk) - record)
+	while (record < chunk_end(chunk) &&
+	       payload_slots(record) < (size_t)(chunk_end(chunk) - record))
 		record += 1 + payload_slots(record);
 	return record == chunk_end(chunk);
 }

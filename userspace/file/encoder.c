@@ -142,7 +142,7 @@ bool encoder_add(struct encoder *encoder, const struct xtrace_chunk *chunk)
 	make_room(encoder, encoder->nr_slots);
 	add_extra(encoder, chunk, sizeof(*chunk));
 	while ((record = add_usual(encoder, record, end)) < end) {
-		if (payload_slots(record) >= end - record)
+		if (payload_slots(record) >= (size_t)(end - record))
 			return false;
 		add_any(encoder, record);
 		record += 1 + payload_slots(record);

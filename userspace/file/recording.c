@@ -9,12 +9,12 @@
 
 void *recording_allocate(struct recording *recording, size_t size)
 {
-	return memset(obstack_alloc(&recording->arena, size), 0, size);
+	return arena_allocate(&recording->arena, size);
 }
 
 const char *recording_copy_string(struct recording *recording, const char *text)
 {
-	return text ? obstack_copy0(&recording->arena, text, strlen(text)) : NULL;
+	return arena_copy_string(&recording->arena, text);
 }
 
 struct recording_arch recording_arch_of(const struct arch *arch)

@@ -123,7 +123,7 @@ static void write_functions(struct writer *writer)
 		named->written = true;
 		named->flags = function->flags;
 		metadata_print_function(writer->lines, function, &writer->types);
-		if (ftell(writer->lines) > METADATA_MAX_SIZE / 4)
+		if (ftell(writer->lines) > (long)METADATA_MAX_SIZE / 4)
 			write_lines(writer);
 	}
 	write_lines(writer);

@@ -45,11 +45,6 @@ void catalog_free(struct catalog *catalog)
 	free(catalog);
 }
 
-static const char *keep(struct catalog *catalog, const char *text)
-{
-	return obstack_copy0(&catalog->arena, text, strlen(text));
-}
-
 /* A module's functions come together, and share one copy of its name. */
 static const char *keep_module(struct catalog *catalog, const char *module)
 {
@@ -58,22 +53,22 @@ static const char *keep_module(struct catalog *catalog, const char *module)
 
 	if (!module)
 		return CORE_MODULE;
-	return strcmp(last, module) ? keep(catalog, module) : last;
+	return strcmp(last, module) ? arena_copy_string(&catalog->arena, module) : last;
 }
 
 struct symbol *catalog_add(struct catalog *catalog, const struct symbol *symbol)
 {
-	const char **names = obstack_alloc(&catalog->arena, symbol->nr_names * sizeof(*names));
+	const char **names = arena_allocate(&catalog->arena, symbol->nr_names * sizeof(*names));
 	const char *module = keep_module(catalog, symbol->module);
 	struct symbol *copy = ARRAY_APPEND(catalog->symbols, catalog->nr_symbols);
 
 	drop_index(catalog);
 	for (unsigned int i = 0; i < symbol->nr_names; i++)
-		names[i] = keep(catalog, symbol->names[i]);
+		names[i] = arena_copy_string(&catalog->arena, symbol->names[i]);
 	*copy = *symbol;
 	copy->names = names;
 	copy->module = module;
-	copy->refused = symbol->refused ? keep(catalog, symbol->refused) : NULL;
+	copy->refused = arena_copy_string(&catalog->arena, symbol->refused);
 	return copy;
 }
 

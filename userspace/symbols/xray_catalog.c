@@ -137,7 +137,10 @@ struct catalog *xray_map_catalog(const char *path)
 		return NULL;
 	binary = listing.binary = map->binary;
 	if (!binary->arch) {
-		complain("%s is for an architecture whose sleds xtrace does not know", path);
+		char *known = arch_titles();
+
+		complain("%s is not for %s, whose sleds are all that xtrace knows", path, known);
+		free(known);
 		xray_map_close(map);
 		return NULL;
 	}

@@ -93,6 +93,7 @@ static const char *const stack_switchers[] = {
 
 const struct arch x86_arch = {
 	.name = "x86_64",
+	.title = "x86-64",
 	.word_size = X86_WORD_SIZE,
 	.argument_registers = ARCH_ARGUMENT_REGISTERS,
 	.result_registers = ARCH_RESULT_REGISTERS,

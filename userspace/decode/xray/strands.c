@@ -60,7 +60,8 @@ static void spool_chunk(struct xray_strands *strands, struct strand *strand)
 {
 	uint32_t size = strand->buffer->chunk.size;
 
-	if (pwrite(fileno(strands->spool), strand->buffer, size, strands->spool_size) != size)
+	if (pwrite(fileno(strands->spool), strand->buffer, size, strands->spool_size) !=
+	    (ssize_t)size)
 		die("cannot write a temporary file in %s: %m", scratch_directory());
 	*ARRAY_APPEND(strand->chunks,
 		      strand->nr_chunks) = (struct spooled_chunk){ strands->spool_size, size };
@@ -338,7 +339,8 @@ static const struct xtrace_chunk *next_chunk(struct source *source, void *place)
 		return NULL;
 	chunk = &cursor->strand->chunks[cursor->next++];
 	cursor->chunk = xreallocarray(cursor->chunk, chunk->size, 1);
-	if (pread(fileno(strands->spool), cursor->chunk, chunk->size, chunk->offset) != chunk->size)
+	if (pread(fileno(strands->spool), cursor->chunk, chunk->size, chunk->offset) !=
+	    (ssize_t)chunk->size)
 		die("cannot read a temporary file: %m");
 	return cursor->chunk;
 }
