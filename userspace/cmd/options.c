@@ -30,11 +30,6 @@ bool option_is_short(const struct option_row *row)
 	return row->name && row->value < OPTION_HELP;
 }
 
-bool option_needs_argument(const struct option_row *row)
-{
-	return row->argument && *row->argument != '[';
-}
-
 char *option_term(const struct option_row *row)
 {
 	const char *space = option_needs_argument(row) ? " " : "";

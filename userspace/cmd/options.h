@@ -51,7 +51,11 @@ struct option_list {
 void options_expand(struct option_list *list, const struct option_row *table);
 
 bool option_is_short(const struct option_row *row);
-bool option_needs_argument(const struct option_row *row);
+
+static inline bool option_needs_argument(const struct option_row *row)
+{
+	return row->argument && *row->argument != '[';
+}
 
 /* What the help shows for a row, as in "-f, --functions SELECTION"; NULL if nothing. To be freed. */
 char *option_term(const struct option_row *row);
