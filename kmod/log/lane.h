@@ -3,8 +3,7 @@
 #ifndef XTRACE_LOG_LANE_H
 #define XTRACE_LOG_LANE_H
 
-#include <linux/sizes.h>
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "log/buffer.h"
 #include "log/clock.h"

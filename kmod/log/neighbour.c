@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What it costs to share an fentry site with another user of ftrace. */
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "log/neighbour.h"
 #include "ring/ring.h"
