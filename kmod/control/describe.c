@@ -16,11 +16,11 @@ static u32 flag_if(bool condition, u32 flag)
 }
 
 /* By the recording of @selection or, for GLOBAL, by any. */
-static bool is_selected(const struct target *target, unsigned int selection)
+static bool is_selected(const struct tracee *tracee, unsigned int selection)
 {
 	const struct probe *probe;
 
-	for_each_probe(probe, target) {
+	for_each_probe(probe, tracee) {
 		if (probe->selection == GLOBAL || !probe->selected || probe->dropped)
 			continue;
 		if (selection == GLOBAL || probe->selection == selection)
@@ -31,22 +31,22 @@ static bool is_selected(const struct target *target, unsigned int selection)
 
 static u32 flags_of(const struct function *function, unsigned int selection)
 {
-	const struct target *target = &function->target;
-	const struct probe *global = probe_find(target, GLOBAL);
-	bool hooked = target->hooked && function_is_patched(function);
+	const struct tracee *tracee = &function->tracee;
+	const struct probe *global = probe_find(tracee, GLOBAL);
+	bool hooked = tracee->hooked && function_is_patched(function);
 
 	/* A recording's reader must know what was hooked even after it has been restored. */
 	if (selection != GLOBAL)
-		hooked = probe_hooks_entry(probe_find(target, selection), target);
+		hooked = probe_hooks_entry(probe_find(tracee, selection), tracee);
 
 	return flag_if(global && global->selected, XTRACE_FUNCTION_ENABLED) |
-	       flag_if(is_selected(target, selection), XTRACE_FUNCTION_SELECTED) |
+	       flag_if(is_selected(tracee, selection), XTRACE_FUNCTION_SELECTED) |
 	       flag_if(function->nr_sleds, XTRACE_FUNCTION_XRAY) |
-	       flag_if(target->logs_argument, XTRACE_FUNCTION_LOGS_ARG) |
+	       flag_if(tracee->logs_argument, XTRACE_FUNCTION_LOGS_ARG) |
 	       flag_if(function->object->init, XTRACE_FUNCTION_INIT) |
 	       flag_if(function->object->gone, XTRACE_FUNCTION_GONE) |
 	       flag_if(hooked, XTRACE_FUNCTION_HOOKED) |
-	       flag_if(function->attached && READ_ONCE(target->shared), XTRACE_FUNCTION_SHARED);
+	       flag_if(function->attached && READ_ONCE(tracee->shared), XTRACE_FUNCTION_SHARED);
 }
 
 static int describe_probe(struct sk_buff *skb, const struct probe *probe)
@@ -66,12 +66,12 @@ int xtrace_describe_function(struct sk_buff *skb, const struct function *functio
 			     unsigned int selection)
 {
 	const struct object *object = function->object;
-	const char *name = function->target.names;
+	const char *name = function->tracee.names;
 	char refusal[REFUSAL_NAME_SIZE];
 	unsigned int i;
 
 	lockdep_assert_held(&xtrace_catalog_mutex);
-	if (nla_put_u32(skb, XTRACE_A_ID, function->target.id) ||
+	if (nla_put_u32(skb, XTRACE_A_ID, function->tracee.id) ||
 	    nla_put_u32(skb, XTRACE_A_OFFSET, function->text.start - object->text.start) ||
 	    nla_put_u32(skb, XTRACE_A_FLAGS, flags_of(function, selection)))
 		return -EMSGSIZE;
@@ -83,7 +83,7 @@ int xtrace_describe_function(struct sk_buff *skb, const struct function *functio
 	if (function->refusal &&
 	    nla_put_string(skb, XTRACE_A_REFUSED, xtrace_refusal_name(function, refusal)))
 		return -EMSGSIZE;
-	return describe_probe(skb, probe_find(&function->target, selection));
+	return describe_probe(skb, probe_find(&function->tracee, selection));
 }
 
 int xtrace_describe_rule(struct sk_buff *skb, const struct rule *rule)

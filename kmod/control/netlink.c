@@ -136,7 +136,7 @@ static bool end_message(struct sk_buff *skb, void *header, int err)
 /* A recording lists all that it has ever logged, since its reader needs their names. */
 static bool is_listed(const struct function *function, unsigned int selection)
 {
-	const struct probe *probe = probe_find(&function->target, selection);
+	const struct probe *probe = probe_find(&function->tracee, selection);
 
 	if (selection == GLOBAL)
 		return !function->object->gone;

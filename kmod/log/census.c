@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "log/watch.h"
 
-void xtrace_census_note(struct writer *writer, const struct target *target, bool shared)
+void xtrace_census_note(struct writer *writer, const struct tracee *tracee, bool shared)
 {
-	unsigned int route = READ_ONCE(xtrace_routes[target->id]);
+	unsigned int route = READ_ONCE(xtrace_routes[tracee->id]);
 	struct cpu_state *state = writer->state;
 	struct lane *lane;
 
@@ -15,7 +15,7 @@ void xtrace_census_note(struct writer *writer, const struct target *target, bool
 			state->census &= ~BIT(lane->number);
 			xtrace_watch_update_modes(state);
 		} else if (route == lane->number || route == LANE_GENERAL) {
-			census->seen[size].id = target->id;
+			census->seen[size].id = tracee->id;
 			census->seen[size].weight = shared ? SHARED_WEIGHT : 1;
 			WRITE_ONCE(census->size, size + 1);
 		}

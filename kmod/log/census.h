@@ -22,6 +22,6 @@ struct census {
 	} seen[CENSUS_SIZE];
 };
 
-void xtrace_census_note(struct writer *writer, const struct target *target, bool shared);
+void xtrace_census_note(struct writer *writer, const struct tracee *tracee, bool shared);
 
 #endif

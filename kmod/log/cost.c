@@ -21,12 +21,12 @@ struct cost xtrace_cost_of_call(const struct lane *lane, struct xtrace_capture c
  * only once. Lanes log in rising order, so a lower one logs its entry before the call, and its
  * exit inside it; a higher one logs its entry inside the call, and its exit after it.
  */
-struct cost xtrace_cost_of_others(const struct target *target, unsigned int lanes, unsigned int own)
+struct cost xtrace_cost_of_others(const struct tracee *tracee, unsigned int lanes, unsigned int own)
 {
 	const struct probe *probe;
 	struct cost sum = {};
 
-	for_each_probe(probe, target) {
+	for_each_probe(probe, tracee) {
 		const struct lane *other = xtrace_lanes[probe->selection];
 		const struct costs *costs;
 		struct cost bare, whole;
@@ -36,8 +36,8 @@ struct cost xtrace_cost_of_others(const struct target *target, unsigned int lane
 			continue;
 		costs = &other->costs;
 		bare = cost_add(costs->fast,
-				probe_hooks_entry(probe, target) ? costs->hooked : costs->slow);
-		whole = xtrace_cost_of_call(other, lane_capture(other, probe, target), bare);
+				probe_hooks_entry(probe, tracee) ? costs->hooked : costs->slow);
+		whole = xtrace_cost_of_call(other, lane_capture(other, probe, tracee), bare);
 
 		/* Half each, moved towards the exit by a factor that was fitted to measurements. */
 		exit = (cost_sum(bare) - cost_sum(costs->idle)) / 2 +

@@ -69,7 +69,7 @@ static inline bool result_is_timed(struct xtrace_capture capture)
 
 struct cost xtrace_cost_of_call(const struct lane *lane, struct xtrace_capture capture,
 				struct cost way);
-struct cost xtrace_cost_of_others(const struct target *target, unsigned int lanes,
+struct cost xtrace_cost_of_others(const struct tracee *tracee, unsigned int lanes,
 				  unsigned int own);
 u32 xtrace_cost_value(struct cost cost);
 

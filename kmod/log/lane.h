@@ -82,13 +82,13 @@ static inline u64 lane_now(const struct lane *lane)
 /* What @probe logs of a call's arguments and result. */
 static inline struct xtrace_capture lane_capture(const struct lane *lane,
 						 const struct probe *probe,
-						 const struct target *target)
+						 const struct tracee *tracee)
 {
 	struct xtrace_capture capture = {};
 
 	if (lane->info.flags & XTRACE_RECORD_ARGS)
 		capture = probe->capture;
-	if (target->logs_argument && !capture.words)
+	if (tracee->logs_argument && !capture.words)
 		capture.words = 1;
 	return capture;
 }

@@ -11,7 +11,7 @@
 /* An entry, an exit or a tail jump, as one probe logs it. */
 struct event {
 	struct writer *writer;
-	struct target *target;
+	struct tracee *tracee;
 	struct pt_regs *regs;
 	u32 frame;
 	u8 lanes;		/* all that log it */
@@ -37,7 +37,7 @@ static void set_probe(struct event *event, const struct probe *probe)
 
 static struct xtrace_capture capture_of(const struct event *event)
 {
-	return lane_capture(event->lane, event->probe, event->target);
+	return lane_capture(event->lane, event->probe, event->tracee);
 }
 
 /* Whether the call costs just xtrace_info.call_cost_ps, which the reader charges by itself. */
@@ -45,7 +45,7 @@ static bool takes_fast_way(const struct event *event)
 {
 	const struct lane *lane = event->lane;
 
-	return READ_ONCE(xtrace_routes[event->target->id]) != LANE_GENERAL &&
+	return READ_ONCE(xtrace_routes[event->tracee->id]) != LANE_GENERAL &&
 	       !(lane->info.flags & XTRACE_RECORD_ARGS) && !clock_is_replaced(&lane->clock) &&
 	       !READ_ONCE(lane->clock.slowdown_ns);
 }
@@ -63,12 +63,12 @@ static void charge_call(struct event *event, struct cost way)
 
 	charge(event, xtrace_cost_of_call(event->lane, capture_of(event), way));
 	if (others)
-		charge(event, xtrace_cost_of_others(event->target, others, event->lane->number));
+		charge(event, xtrace_cost_of_others(event->tracee, others, event->lane->number));
 }
 
 static struct xtrace_record call_record(const struct event *event, unsigned int kind, u64 now)
 {
-	return (struct xtrace_record){ TAG(kind) | event->target->id, event->frame, now };
+	return (struct xtrace_record){ TAG(kind) | event->tracee->id, event->frame, now };
 }
 
 static void copy_scratch(struct xtrace_record *to, const struct event *event, unsigned int slots,
@@ -117,7 +117,7 @@ static void charge_sharing(struct event *event)
 {
 	struct cost slow = cost_half(event->lane->costs.slow);
 
-	charge(event, (struct cost){ xtrace_neighbour_cost(event->target, event->regs) });
+	charge(event, (struct cost){ xtrace_neighbour_cost(event->tracee, event->regs) });
 	if (takes_fast_way(event))
 		charge(event, (struct cost){ slow.after, slow.before });
 }
@@ -179,7 +179,7 @@ static struct hook *try_hook(const struct event *event)
 {
 	struct hook *hook;
 
-	if (event->target->never_hook)
+	if (event->tracee->never_hook)
 		return NULL;
 	hook = xtrace_arch_hook_return(event->regs);
 	if (!hook) {
@@ -188,7 +188,7 @@ static struct hook *try_hook(const struct event *event)
 	}
 	hook->recording = event->lane->info.id;
 	hook->lane = event->lane->number;
-	hook->function = event->target->id;
+	hook->function = event->tracee->id;
 	hook->frame = event->frame;
 	hook->at_entry = false;
 	hook->under = false;
@@ -221,10 +221,10 @@ static void take_entry(struct event *event)
 {
 	bool watched = event->writer->state->watched & BIT(event->lane->number);
 
-	if (event->target->logs_event) {
+	if (event->tracee->logs_event) {
 		if (watched)
 			log_user_event(event);
-	} else if (probe_hooks_entry(event->probe, event->target)) {
+	} else if (probe_hooks_entry(event->probe, event->tracee)) {
 		log_hooked_entry(event, watched);
 	} else {
 		log_entry(event, NO_RECORD);
@@ -240,7 +240,7 @@ static void take_exit(struct event *event)
 	log_exit(event, XTRACE_KIND_EXIT, now);
 }
 
-static bool will_log_entry(const struct target *callee, const struct lane *lane)
+static bool will_log_entry(const struct tracee *callee, const struct lane *lane)
 {
 	const struct probe *probe = callee ? probe_find(callee, lane->number) : NULL;
 	u8 route;
@@ -252,7 +252,7 @@ static bool will_log_entry(const struct target *callee, const struct lane *lane)
 	return route == lane->number || route == LANE_GENERAL;
 }
 
-static void take_tail(struct event *event, const struct target *callee)
+static void take_tail(struct event *event, const struct tracee *callee)
 {
 	const struct costs *costs = &event->lane->costs;
 	unsigned int kind = XTRACE_KIND_ABANDON;
@@ -279,12 +279,12 @@ static void count_loss(struct writer *writer)
 }
 
 /* The entry of a function of --under is logged by a lane that does not watch the task yet. */
-static u8 lanes_logging(const struct target *target, const struct cpu_state *state, bool is_entry)
+static u8 lanes_logging(const struct tracee *tracee, const struct cpu_state *state, bool is_entry)
 {
 	const struct probe *probe;
 	u8 lanes = 0;
 
-	for_each_probe(probe, target) {
+	for_each_probe(probe, tracee) {
 		u8 open = state->watched;
 
 		if (is_entry && probe->under)
@@ -298,35 +298,35 @@ static u8 lanes_logging(const struct target *target, const struct cpu_state *sta
 static void take_event(struct writer *writer, u32 tag, struct pt_regs *regs)
 {
 	unsigned int kind = (tag & ~(TAG_INDIRECT | TAG_SHARED)) >> XTRACE_KIND_SHIFT;
-	struct target *target = target_of(tag & XTRACE_ID_MASK);
+	struct tracee *tracee = tracee_of(tag & XTRACE_ID_MASK);
 	const struct probe *probe;
 	struct event event;
 
-	if (!target) {
+	if (!tracee) {
 		count_loss(writer);
 		return;
 	}
 	event.writer = writer;
-	event.target = target;
+	event.tracee = tracee;
 	event.regs = regs;
 	event.frame = arch_frame(regs);
 	event.shared = tag & TAG_SHARED;
-	event.lanes = lanes_logging(target, writer->state, kind == XTRACE_KIND_ENTRY);
+	event.lanes = lanes_logging(tracee, writer->state, kind == XTRACE_KIND_ENTRY);
 	if (unlikely(writer->state->census))
-		xtrace_census_note(writer, target, event.shared);
+		xtrace_census_note(writer, tracee, event.shared);
 
-	for_each_probe(probe, target) {
+	for_each_probe(probe, tracee) {
 		if (!(event.lanes & BIT(probe->selection)))
 			continue;
 		set_probe(&event, probe);
 		if (kind == XTRACE_KIND_ENTRY)
 			take_entry(&event);
-		else if (target->logs_event || probe_hooks_entry(probe, target))
+		else if (tracee->logs_event || probe_hooks_entry(probe, tracee))
 			continue;
 		else if (kind == XTRACE_KIND_EXIT)
 			take_exit(&event);
 		else
-			take_tail(&event, target_of(arch_tail_callee(tag, regs)));
+			take_tail(&event, tracee_of(arch_tail_callee(tag, regs)));
 	}
 }
 
@@ -345,16 +345,16 @@ __visible void xtrace_slow_path(u32 tag, struct pt_regs *regs)
 }
 NOKPROBE_SYMBOL(xtrace_slow_path);
 
-/* Interrupts may be on here, but a target is not freed while its function is running. */
+/* Interrupts may be on here, but a tracee is not freed while its function is running. */
 void xtrace_shared_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			 struct ftrace_regs *regs)
 {
 	u32 id = xtrace_arch_find_entry(ip);
-	struct target *target = target_of(id);
+	struct tracee *tracee = tracee_of(id);
 	u8 route = READ_ONCE(xtrace_routes[id]);
 
-	if (target && !READ_ONCE(target->shared))
-		WRITE_ONCE(target->shared, true);
+	if (tracee && !READ_ONCE(tracee->shared))
+		WRITE_ONCE(tracee->shared, true);
 	if (this_cpu_read(xtrace_modes) & lane_mode(route, U8_MAX))
 		xtrace_slow_path(TAG(XTRACE_KIND_ENTRY) | TAG_SHARED | id,
 				 arch_ftrace_arguments(regs));
@@ -375,21 +375,21 @@ static void charge_return(struct event *event, const struct hook *hook)
 	}
 	charge_call(event, costs->hooked);
 	/* Its exits are patched too, and one of them has taken the slow path to log nothing. */
-	if (!event->target->hooked)
+	if (!event->tracee->hooked)
 		charge(event, (struct cost){ cost_sum(costs->idle) / 2 });
 }
 
 static void take_return(struct writer *writer, struct lane *lane, const struct hook *hook,
 			struct pt_regs *regs)
 {
-	struct target *target = target_of(hook->function);
-	const struct probe *probe = target ? probe_find(target, lane->number) : NULL;
-	struct event event = { writer, target, regs, hook->frame };
+	struct tracee *tracee = tracee_of(hook->function);
+	const struct probe *probe = tracee ? probe_find(tracee, lane->number) : NULL;
+	struct event event = { writer, tracee, regs, hook->frame };
 	u64 now;
 
 	if (probe_logs(probe)) {
 		now = lane_now(lane);
-		event.lanes = lanes_logging(target, writer->state, false);
+		event.lanes = lanes_logging(tracee, writer->state, false);
 		set_probe(&event, probe);
 		charge_return(&event, hook);
 		log_exit(&event, XTRACE_KIND_RETURN, now);

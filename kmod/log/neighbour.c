@@ -18,18 +18,18 @@ static u64 time_list(unsigned long ip, struct pt_regs *regs)
 }
 
 /* The nanoseconds that sharing adds to an entry. Neighbours change, so it is timed each second. */
-u32 xtrace_neighbour_cost(struct target *target, struct pt_regs *regs)
+u32 xtrace_neighbour_cost(struct tracee *tracee, struct pt_regs *regs)
 {
 	u8 second = jiffies / HZ;
 	u64 cold, warm;
 
 	/* ftrace frees no ops while a CPU has interrupts off. */
 	assert_writer();
-	if (!READ_ONCE(target->list_ns) || READ_ONCE(target->list_timed) != second) {
-		cold = time_list(target->entry, regs);
-		warm = time_list(target->entry, regs);
-		WRITE_ONCE(target->list_ns, min3(cold, warm, (u64)U16_MAX));
-		WRITE_ONCE(target->list_timed, second);
+	if (!READ_ONCE(tracee->list_ns) || READ_ONCE(tracee->list_timed) != second) {
+		cold = time_list(tracee->entry, regs);
+		warm = time_list(tracee->entry, regs);
+		WRITE_ONCE(tracee->list_ns, min3(cold, warm, (u64)U16_MAX));
+		WRITE_ONCE(tracee->list_timed, second);
 	}
-	return READ_ONCE(target->list_ns);
+	return READ_ONCE(tracee->list_ns);
 }

@@ -6,6 +6,6 @@
 
 #include "log/probe.h"
 
-u32 xtrace_neighbour_cost(struct target *target, struct pt_regs *regs);
+u32 xtrace_neighbour_cost(struct tracee *tracee, struct pt_regs *regs);
 
 #endif

@@ -78,15 +78,15 @@ static void print_last_calls(const struct lane *lane, const struct buffer *buffe
 			 lane->info.id);
 	for (; i < count; i++) {
 		const struct xtrace_record *record = &buffer->last_calls[i % LAST_CALLS];
-		const struct target *target = target_of(record->tag & XTRACE_ID_MASK);
+		const struct tracee *tracee = tracee_of(record->tag & XTRACE_ID_MASK);
 		const char *verb = verbs[record_kind(record) % XTRACE_KIND_SIZED];
 		u64 before = clamp_t(s64, last - record->time, 0, BIT_ULL(48));
 
-		if (target && verb)
+		if (tracee && verb)
 			pr_emerg("%12lld ns  %s %s\n",
 				 -(s64)mul_u64_u64_div_u64(before, NSEC_PER_SEC,
 							   lane->info.clock_hz),
-				 verb, target->names);
+				 verb, tracee->names);
 	}
 }
 

@@ -46,7 +46,7 @@ struct tally {
 
 /* One function in one selection. */
 struct probe {
-	struct probe *next;	/* of the same target, by rising @selection */
+	struct probe *next;	/* of the same tracee, by rising @selection */
 	u8 selection;
 	u8 state;		/* enum probe_state */
 
@@ -59,7 +59,7 @@ struct probe {
 	struct xtrace_capture capture;
 
 	/* The rest is not read in log/. */
-	struct target *target;
+	struct tracee *tracee;
 	struct list_head link;	/* in its selection */
 	u8 alias;		/* the index of the name that it was chosen by */
 	bool selected;		/* else it follows the global selection, or is a leftover */
@@ -71,7 +71,7 @@ struct probe {
 };
 
 /* What code in any context may know of a function. */
-struct target {
+struct tracee {
 	struct probe *probes;
 	const char *names;	/* one after the other; its own comes first */
 	unsigned long entry;	/* its fentry site, or 0 */
@@ -88,21 +88,21 @@ struct target {
 };
 
 /* By id. */
-extern struct target **xtrace_targets;
+extern struct tracee **xtrace_tracees;
 
-static inline struct target *target_of(u32 id)
+static inline struct tracee *tracee_of(u32 id)
 {
-	return id < NR_IDS ? READ_ONCE(xtrace_targets[id]) : NULL;
+	return id < NR_IDS ? READ_ONCE(xtrace_tracees[id]) : NULL;
 }
 
-#define for_each_probe(probe, target) \
-	for (probe = READ_ONCE((target)->probes); probe; probe = READ_ONCE(probe->next))
+#define for_each_probe(probe, tracee) \
+	for (probe = READ_ONCE((tracee)->probes); probe; probe = READ_ONCE(probe->next))
 
-static inline struct probe *probe_find(const struct target *target, unsigned int selection)
+static inline struct probe *probe_find(const struct tracee *tracee, unsigned int selection)
 {
 	struct probe *probe;
 
-	for_each_probe(probe, target)
+	for_each_probe(probe, tracee)
 		if (probe->selection == selection)
 			return probe;
 	return NULL;
@@ -119,9 +119,9 @@ static inline bool probe_tests_return(const struct probe *probe)
 	return probe->under || probe->nr_triggers;
 }
 
-static inline bool probe_hooks_entry(const struct probe *probe, const struct target *target)
+static inline bool probe_hooks_entry(const struct probe *probe, const struct tracee *tracee)
 {
-	return target->hooked || probe_tests_return(probe);
+	return tracee->hooked || probe_tests_return(probe);
 }
 
 #endif

@@ -4,6 +4,6 @@
 #include "log/probe.h"
 
 struct lane *xtrace_lanes[NR_LANES] __read_mostly;
-struct target **xtrace_targets __ro_after_init;
+struct tracee **xtrace_tracees __ro_after_init;
 
 DEFINE_PER_CPU(struct cpu_state, xtrace_cpu_state);

@@ -9,7 +9,6 @@
 #include "log/wakeup.h"
 #include "log/watch.h"
 
-
 static_assert(sizeof_field(struct xtrace_task, name) >= TASK_COMM_LEN);
 
 unsigned long xtrace_live_lanes __read_mostly;

@@ -30,7 +30,7 @@ struct timing {
 };
 
 static struct probe dummy_probe;
-static struct target dummy = { .probes = &dummy_probe, .names = "xtrace_dummy", .id = ID_DUMMY };
+static struct tracee dummy = { .probes = &dummy_probe, .names = "xtrace_dummy", .id = ID_DUMMY };
 
 /* No other function is routed to the lane yet, so the ring gets no other call. */
 static void set_watched(const struct lane *lane, bool watched)
@@ -229,7 +229,7 @@ void xtrace_calibrate(struct lane *lane)
 	lockdep_assert_held(&xtrace_mutex);
 	assert_cpus_locked();
 	dummy_probe = (struct probe){ .selection = lane->number, .state = PROBE_ON };
-	WRITE_ONCE(xtrace_targets[ID_DUMMY], &dummy);
+	WRITE_ONCE(xtrace_tracees[ID_DUMMY], &dummy);
 
 	/* A result is priced apart from the ways that have one. */
 	lane->info.flags &= ~XTRACE_RECORD_ARGS;
@@ -240,7 +240,7 @@ void xtrace_calibrate(struct lane *lane)
 	costs.tail = cost_beyond(lane, SHAPE_JUMPS, costs.fast);
 	measure_values(lane, &costs);
 
-	WRITE_ONCE(xtrace_targets[ID_DUMMY], NULL);
+	WRITE_ONCE(xtrace_tracees[ID_DUMMY], NULL);
 	lane->costs = costs;
 	lane->costs.pricing = time_pricing(lane);
 }

@@ -65,10 +65,10 @@ void xtrace_census_sample(struct lane *lane, struct sample *sample)
 		for (i = 0; i < size; i++)
 			weight += census->seen[i].weight;
 		for (i = 0; weight && i < size; i++) {
-			const struct target *target = target_of(census->seen[i].id);
+			const struct tracee *tracee = tracee_of(census->seen[i].id);
 
-			if (target && probe_logs(probe_find(target, lane->number)))
-				xtrace_sample_add(sample, target->id,
+			if (tracee && probe_logs(probe_find(tracee, lane->number)))
+				xtrace_sample_add(sample, tracee->id,
 						  div64_u64(cost * census->seen[i].weight, weight));
 		}
 	}

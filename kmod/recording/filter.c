@@ -143,4 +143,3 @@ bool xtrace_filter_target_is_gone(const struct filter *filter)
 		return true;
 	return filter->processes && READ_ONCE(filter->adopted) && !any_process_is_left(filter);
 }
-

@@ -38,8 +38,8 @@ void xtrace_sample_clear(struct sample *sample)
 /* Returns the tally of function @id, or NULL if the lane has no probe there. */
 struct tally *xtrace_sample_add(struct sample *sample, u32 id, u64 cost)
 {
-	const struct target *target = target_of(id);
-	struct probe *probe = target ? probe_find(target, sample->lane->number) : NULL;
+	const struct tracee *tracee = tracee_of(id);
+	struct probe *probe = tracee ? probe_find(tracee, sample->lane->number) : NULL;
 
 	sample->cost += cost;
 	if (!probe)

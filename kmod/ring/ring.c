@@ -218,4 +218,3 @@ const struct xtrace_record *xtrace_ring_peek(const struct ring *ring, u64 sequen
 		 XTRACE_SLOT_SIZE;
 	return chunk->records;
 }
-

@@ -41,10 +41,10 @@ static int no_such_function(u32 id, struct xtrace_reason *why)
 
 static int check_hookable(const struct function *function, struct xtrace_reason *why)
 {
-	if (function->target.never_hook || function->target.logs_event)
+	if (function->tracee.never_hook || function->tracee.logs_event)
 		return refuse(why, -EOPNOTSUPP,
 			      "the return of %s cannot be hooked, as a trigger or --under needs",
-			      function->target.names);
+			      function->tracee.names);
 	return 0;
 }
 
@@ -58,12 +58,12 @@ static int check_choice(const struct select_request *request, const struct xtrac
 	if (!function || function->object->gone)
 		return no_such_function(choice->id, why);
 	if (function->refusal)
-		return refuse(why, -EPERM, "%s cannot be traced: %s", function->target.names,
+		return refuse(why, -EPERM, "%s cannot be traced: %s", function->tracee.names,
 			      xtrace_refusal_name(function, refusal));
 	if (choice->alias >= function->nr_names || (choice->flags & ~XTRACE_CHOICE_UNDER) ||
 	    choice->reserved)
 		return refuse(why, -EINVAL, "the choice of %s has fields that make no sense",
-			      function->target.names);
+			      function->tracee.names);
 	if (choice->flags && !has_yet_to_start(request))
 		return refuse(why, -EINVAL, "--under is for a recording that has yet to start");
 	err = check_capture(&choice->capture, why);

@@ -35,8 +35,8 @@ static void remove_text(struct module *mod, bool init)
 	WRITE_ONCE(object->gone, true);
 	for_each_function_of(function, object) {
 		planned |= function->planned;
-		if (function->target.entry)
-			xtrace_arch_remove_entry(function->target.entry);
+		if (function->tracee.entry)
+			xtrace_arch_remove_entry(function->tracee.entry);
 	}
 	/* Both calls free @object, unless a recording's reader still needs its names. */
 	if (planned)

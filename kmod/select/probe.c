@@ -15,9 +15,9 @@
 struct selection xtrace_selections[NR_SELECTIONS];
 
 /* The pointer that leads to the probe of @selection, or to the first one after it. */
-static struct probe **link_to(struct target *target, unsigned int selection)
+static struct probe **link_to(struct tracee *tracee, unsigned int selection)
 {
-	struct probe **link = &target->probes;
+	struct probe **link = &tracee->probes;
 
 	lockdep_assert_held(&xtrace_mutex);
 	lockdep_assert_held(&xtrace_catalog_mutex);
@@ -28,7 +28,7 @@ static struct probe **link_to(struct target *target, unsigned int selection)
 
 struct probe *xtrace_probe_get(struct function *function, unsigned int selection)
 {
-	struct probe *probe, **link = link_to(&function->target, selection);
+	struct probe *probe, **link = link_to(&function->tracee, selection);
 
 	if (*link && (*link)->selection == selection)
 		return *link;
@@ -36,7 +36,7 @@ struct probe *xtrace_probe_get(struct function *function, unsigned int selection
 	probe = kzalloc(sizeof(*probe), GFP_PROBE);
 	probe->next = *link;
 	probe->selection = selection;
-	probe->target = &function->target;
+	probe->tracee = &function->tracee;
 	INIT_LIST_HEAD(&probe->tally.link);
 	list_add_tail(&probe->link, &xtrace_selections[selection].probes);
 	/* The slow path finds it whole. */
@@ -59,7 +59,7 @@ void xtrace_probes_changed(struct function *function)
 
 	lockdep_assert_held(&xtrace_mutex);
 	function->wanted = false;
-	for_each_probe(probe, &function->target)
+	for_each_probe(probe, &function->tracee)
 		if ((probe->selected && !probe->dropped) || probe_logs(probe))
 			function->wanted = true;
 }
@@ -68,7 +68,7 @@ void xtrace_probes_changed(struct function *function)
 static void unlink_probe(struct probe *probe, struct list_head *dead)
 {
 	WARN_ON_ONCE(probe_logs(probe));
-	WRITE_ONCE(*link_to(probe->target, probe->selection), probe->next);
+	WRITE_ONCE(*link_to(probe->tracee, probe->selection), probe->next);
 	list_move(&probe->link, dead);
 	xtrace_probes_changed(probe_function(probe));
 }

@@ -19,7 +19,7 @@ extern struct selection xtrace_selections[NR_SELECTIONS];
 
 static inline struct function *probe_function(const struct probe *probe)
 {
-	return function_of(probe->target);
+	return function_of(probe->tracee);
 }
 
 void xtrace_probes_init(void);

@@ -50,7 +50,7 @@ static bool can_log(const struct function *function)
 
 static bool is_wanted(const struct probe *probe, const struct demand *demand)
 {
-	const struct probe *global = probe_find(probe->target, GLOBAL);
+	const struct probe *global = probe_find(probe->tracee, GLOBAL);
 	u8 lanes = probe->selected ? demand->open : 0;
 
 	if (global && global->selected)
@@ -59,16 +59,16 @@ static bool is_wanted(const struct probe *probe, const struct demand *demand)
 }
 
 /* The trampolines serve only one probe, and only one that needs nothing but the times. */
-static u8 route_of(const struct target *target)
+static u8 route_of(const struct tracee *tracee)
 {
 	const struct probe *probe;
 	u8 route = LANE_NONE;
 
-	for_each_probe(probe, target) {
+	for_each_probe(probe, tracee) {
 		if (!probe_logs(probe))
 			continue;
 		if (route != LANE_NONE || probe->state != PROBE_ON ||
-		    probe_hooks_entry(probe, target) || target->logs_argument || target->logs_event)
+		    probe_hooks_entry(probe, tracee) || tracee->logs_argument || tracee->logs_event)
 			return LANE_GENERAL;
 		route = probe->selection;
 	}
@@ -77,12 +77,12 @@ static u8 route_of(const struct target *target)
 
 static void set_state(struct probe *probe, enum probe_state state)
 {
-	struct target *target = probe->target;
+	struct tracee *tracee = probe->tracee;
 
 	WRITE_ONCE(probe->state, state);
 	/* An event that takes the new route finds the state that led to it. */
-	smp_store_release(&xtrace_routes[target->id], route_of(target));
-	xtrace_probes_changed(function_of(target));
+	smp_store_release(&xtrace_routes[tracee->id], route_of(tracee));
+	xtrace_probes_changed(function_of(tracee));
 }
 
 static void follow_global_selection(const struct demand *demand)
@@ -110,7 +110,7 @@ static void announce_probes(const struct demand *demand)
 		if (probe_logs(probe) || !is_wanted(probe, demand))
 			continue;
 		if (!probe->selected) {
-			global = probe_find(probe->target, GLOBAL);
+			global = probe_find(probe->tracee, GLOBAL);
 			probe->capture = global->capture;
 			probe->alias = global->alias;
 		}
@@ -145,7 +145,7 @@ static long log_off_here(void *data)
 		buffer = buffer_of(lane, writer.cpu);
 		if (buffer)
 			log_sized(&buffer->ring, sized_tag(XTRACE_KIND_OFF, off_reason(probe), 0),
-				  probe->target->id, lane_now(lane), NULL);
+				  probe->tracee->id, lane_now(lane), NULL);
 		writer_end(&writer);
 	}
 	return 0;

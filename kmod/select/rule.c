@@ -7,7 +7,6 @@
 #include "select/rule.h"
 #include "sled/catalog.h"
 
-
 struct rule *xtrace_rule_create(const char *module, const char *pattern, bool exclude)
 {
 	size_t module_size = strlen(module) + 1, pattern_size = strlen(pattern) + 1;
@@ -112,7 +111,7 @@ void xtrace_rules_clear(unsigned int selection)
 /* Returns the index of the first name that matches, or -1. */
 static int match(const struct function *function, const char *pattern)
 {
-	const char *name = function->target.names;
+	const char *name = function->tracee.names;
 	unsigned int i;
 
 	for (i = 0; i < function->nr_names; i++, name = next_name(name))
@@ -131,7 +130,7 @@ static void apply_rule(const struct rule *rule, unsigned int selection, struct o
 
 		if (alias < 0)
 			continue;
-		if (rule->exclude && !probe_find(&function->target, selection))
+		if (rule->exclude && !probe_find(&function->tracee, selection))
 			continue;
 		mutex_lock(&xtrace_catalog_mutex);
 		probe = xtrace_probe_get(function, selection);

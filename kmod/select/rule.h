@@ -12,7 +12,6 @@ struct rule {
 	char module[];
 };
 
-
 struct rule *xtrace_rule_create(const char *module, const char *pattern, bool exclude);
 void xtrace_rules_free(struct list_head *rules);
 

@@ -18,7 +18,7 @@ struct undo {
 /* NULL if the function has none in the request's selection. */
 static struct probe *probe_for(const struct select_request *request, u32 id)
 {
-	return probe_find(&catalog_function(id)->target, request_selection(request));
+	return probe_find(&catalog_function(id)->tracee, request_selection(request));
 }
 
 static void set_selected(struct probe *probe, bool selected, bool dropped)

@@ -28,9 +28,9 @@ static bool assign_ids(struct object *object)
 	bitmap_set(taken_ids, id, count);
 	next_id = id + count;
 	for_each_function_of(function, object) {
-		function->target.id = id;
+		function->tracee.id = id;
 		/* The slow path finds it whole. */
-		smp_store_release(&xtrace_targets[id++], &function->target);
+		smp_store_release(&xtrace_tracees[id++], &function->tracee);
 	}
 	return true;
 }
@@ -73,8 +73,8 @@ static void remove_object(struct object *object)
 	mutex_lock(&xtrace_catalog_mutex);
 	list_del(&object->link);
 	for_each_function_of(function, object) {
-		WRITE_ONCE(xtrace_targets[function->target.id], NULL);
-		__clear_bit(function->target.id, taken_ids);
+		WRITE_ONCE(xtrace_tracees[function->tracee.id], NULL);
+		__clear_bit(function->tracee.id, taken_ids);
 	}
 	mutex_unlock(&xtrace_catalog_mutex);
 
@@ -88,7 +88,7 @@ static bool has_probes(const struct object *object)
 	const struct function *function;
 
 	for_each_function_of(function, object)
-		if (function->target.probes)
+		if (function->tracee.probes)
 			return true;
 	return false;
 }
@@ -122,13 +122,13 @@ u32 xtrace_catalog_next_id(u32 id)
 
 int __init xtrace_catalog_init(void)
 {
-	xtrace_targets = vcalloc(NR_IDS, sizeof(*xtrace_targets));
-	if (!xtrace_targets)
+	xtrace_tracees = vcalloc(NR_IDS, sizeof(*xtrace_tracees));
+	if (!xtrace_tracees)
 		return -ENOMEM;
 	/* The slow path counts an event of no known function as lost. */
 	xtrace_routes[ID_UNKNOWN] = LANE_GENERAL;
 	if (!xtrace_catalog_add(NULL, false)) {
-		vfree(xtrace_targets);
+		vfree(xtrace_tracees);
 		return -ENOMEM;
 	}
 	return 0;
@@ -140,5 +140,5 @@ void xtrace_catalog_exit(void)
 
 	list_for_each_entry_safe(object, next, &xtrace_objects, link)
 		xtrace_object_free(object);
-	vfree(xtrace_targets);
+	vfree(xtrace_tracees);
 }

@@ -31,10 +31,10 @@ static inline struct object *catalog_next_object(struct object *object)
 
 static inline struct function *catalog_function(u32 id)
 {
-	struct target *target = id >= FIRST_ID ? target_of(id) : NULL;
+	struct tracee *tracee = id >= FIRST_ID ? tracee_of(id) : NULL;
 
 	assert_catalog_stable();
-	return target ? function_of(target) : NULL;
+	return tracee ? function_of(tracee) : NULL;
 }
 
 int xtrace_catalog_init(void);

@@ -15,7 +15,6 @@
 #include "sled/entry.h"
 #include "sled/ftrace.h"
 
-
 /* Without FTRACE_OPS_FL_ALLOC_TRAMP, ftrace neither rewrites the trampoline nor frees it. */
 static struct ftrace_ops entry_ops = {
 	.func = xtrace_shared_entry,
@@ -56,7 +55,7 @@ static int change_filter(bool attach, unsigned int count)
 		return -ENOMEM;
 	for_each_function(function)
 		if (is_to_become(function, attach))
-			*next++ = function->target.entry;
+			*next++ = function->tracee.entry;
 	err = ftrace_set_filter_ips(&entry_ops, sites, count, !attach, !nr_attached);
 	kvfree(sites);
 	return err;
@@ -70,7 +69,7 @@ static void note_changes(bool attach)
 		if (!is_to_become(function, attach))
 			continue;
 		function->attached = attach;
-		WRITE_ONCE(function->target.shared, false);
+		WRITE_ONCE(function->tracee.shared, false);
 	}
 }
 

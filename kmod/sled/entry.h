@@ -2,7 +2,6 @@
 #ifndef XTRACE_SLED_ENTRY_H
 #define XTRACE_SLED_ENTRY_H
 
-
 int xtrace_entries_attach(void);
 void xtrace_entries_detach(void);
 void xtrace_entries_exit(void);

@@ -45,7 +45,7 @@ struct cold_part {
  * or because ftrace has shut down, is "stuck".
  */
 struct function {
-	struct target target;
+	struct tracee tracee;
 
 	/* What it is. */
 	struct span text;
@@ -94,9 +94,9 @@ static inline const char *next_name(const char *name)
 	return name + strlen(name) + 1;
 }
 
-static inline struct function *function_of(const struct target *target)
+static inline struct function *function_of(const struct tracee *tracee)
 {
-	return container_of(target, struct function, target);
+	return container_of(tracee, struct function, tracee);
 }
 
 static inline bool function_is_wanted(const struct function *function)

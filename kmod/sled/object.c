@@ -47,7 +47,7 @@ static char *add_function(struct object *object, const struct symbol *symbol, ch
 		last = &object->functions[object->nr_functions++];
 		last->text = symbol->text;
 		last->object = object;
-		last->target.names = name;
+		last->tracee.names = name;
 	}
 	if (last->nr_names == U8_MAX)
 		return name;
@@ -102,7 +102,7 @@ static int link_cold_parts(struct object *object)
 
 	/* Two parts with one name have two parents, who will both find the same part. */
 	for_each_function_of(function, object) {
-		for (i = 0, name = function->target.names; i < function->nr_names; i++) {
+		for (i = 0, name = function->tracee.names; i < function->nr_names; i++) {
 			wanted.parent_hash = jhash(name, strlen(name), 0);
 			found = bsearch(&key, sorted, count, sizeof(*sorted), compare_parents);
 			if (found) {
@@ -129,7 +129,7 @@ static void find_entries(struct object *object)
 
 		if (function && !(site->flags & FTRACE_FL_DISABLED) &&
 		    site->ip - function->text.start <= ARCH_MAX_ENTRY_OFFSET)
-			function->target.entry = site->ip;
+			function->tracee.entry = site->ip;
 	}
 	mutex_unlock(kernel_object(ftrace_lock));
 }
@@ -167,7 +167,7 @@ static int find_functions(struct object *object)
 	find_variable_tails(object);
 	xtrace_xray_find_sleds(object);
 	for_each_function_of(function, object) {
-		function->target.logs_event = !strcmp(function->target.names, "xtrace_log_event");
+		function->tracee.logs_event = !strcmp(function->tracee.names, "xtrace_log_event");
 		xtrace_refusal_judge(function);
 	}
 	return 0;

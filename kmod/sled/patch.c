@@ -60,7 +60,7 @@ static bool make_stubs(struct function *function)
 {
 	function->sites = kmemdup(plan.sites, plan.nr_sites * sizeof(*plan.sites), GFP_KERNEL);
 	while (function->sites && function->nr_sites < plan.nr_sites &&
-	       !xtrace_arch_create_stub(&function->sites[function->nr_sites], function->target.id))
+	       !xtrace_arch_create_stub(&function->sites[function->nr_sites], function->tracee.id))
 		function->nr_sites++;
 
 	if (function->nr_sites == plan.nr_sites)
@@ -73,14 +73,14 @@ static int patch_function(struct function *function, struct xtrace_reason *why)
 {
 	unsigned int i;
 
-	if (function->target.entry &&
-	    xtrace_arch_add_entry(function->target.entry, function->target.id))
+	if (function->tracee.entry &&
+	    xtrace_arch_add_entry(function->tracee.entry, function->tracee.id))
 		return refuse(why, -ENOMEM, "out of memory");
 
-	function->target.hooked = !xtrace_plan_function(&plan, function) || !make_stubs(function);
-	if (function->target.hooked && !function->target.entry)
+	function->tracee.hooked = !xtrace_plan_function(&plan, function) || !make_stubs(function);
+	if (function->tracee.hooked && !function->tracee.entry)
 		return refuse(why, -EBUSY, "the sleds of %s cannot be patched; is a kprobe on one?",
-			      function->target.names);
+			      function->tracee.names);
 
 	for (i = 0; i < function->nr_sites; i++)
 		xtrace_arch_queue_patch(&function->sites[i]);
@@ -207,7 +207,7 @@ void xtrace_patch_count(struct patch_totals *totals)
 	*totals = (struct patch_totals){};
 	for_each_function(function) {
 		totals->sites += function->nr_sites + function->attached;
-		totals->hooked += function->target.hooked && function_is_patched(function);
+		totals->hooked += function->tracee.hooked && function_is_patched(function);
 		totals->stuck += (function->planned || function->attached) &&
 				 !function_is_wanted(function);
 	}
@@ -269,8 +269,7 @@ void xtrace_patch_exit(void)
 	 */
 	for (xtrace_patch_remove(); nr_planned || xtrace_ftrace_is_stuck(); xtrace_patch_remove()) {
 		if (nr_planned)
-			pr_warn_once(
-				"cannot unload until the kprobes on patched sites are removed\n");
+			pr_warn_once("cannot unload until the kprobes on patched sites are removed\n");
 		mutex_unlock(&xtrace_mutex);
 		msleep(MSEC_PER_SEC);
 		mutex_lock(&xtrace_mutex);

@@ -60,7 +60,7 @@ static const struct function *callee_at(unsigned long target)
 {
 	const struct function *callee = xtrace_catalog_function_at(target);
 
-	return callee && target <= max(callee->text.start, callee->target.entry) ? callee : NULL;
+	return callee && target <= max(callee->text.start, callee->tracee.entry) ? callee : NULL;
 }
 
 static bool add_exit(struct plan *plan, const struct branch *branch)
@@ -85,7 +85,7 @@ static bool add_exit(struct plan *plan, const struct branch *branch)
 		if (!callee)
 			return false;
 		site.kind = SITE_TAIL;
-		site.callee = callee->target.id;
+		site.callee = callee->tracee.id;
 		break;
 	default:
 		return false;
@@ -99,7 +99,7 @@ static bool take_branch(struct plan *plan, const struct branch *branch)
 	const struct cold_part *cold;
 
 	/* The fentry site is ftrace's. It is a jump while a BPF fexit program is attached. */
-	if (branch->address == function->target.entry)
+	if (branch->address == function->tracee.entry)
 		return true;
 	/* A kprobe hides the instruction, and if it is optimized runs a copy of several. */
 	if (kprobe_at(branch->address))
@@ -107,7 +107,7 @@ static bool take_branch(struct plan *plan, const struct branch *branch)
 	if (branch->flow == FLOW_TRAP)
 		return true;
 
-	if (span_has(&function->text, branch->target) && branch->target > function->target.entry)
+	if (span_has(&function->text, branch->target) && branch->target > function->tracee.entry)
 		return add_label(plan, branch->target);
 	cold = xtrace_object_cold_part_at(function->object, branch->target);
 	if (cold)
@@ -165,7 +165,7 @@ static bool plan_stock(struct plan *plan)
 		return false;
 	/* The kernel would write over our jump when the target changes. */
 	if (function->has_variable_tail ||
-	    xtrace_arch_frame_at(function->target.entry, mod) != FRAME_EMPTY)
+	    xtrace_arch_frame_at(function->tracee.entry, mod) != FRAME_EMPTY)
 		return false;
 
 	if (function->cold && !needs_whole_sweep(function) && !add_cold_part(plan, function->cold))
@@ -192,7 +192,7 @@ static bool describe_tail_sled(const struct function *function, struct site *sit
 	if (jump.flow == FLOW_JUMP && !function->has_variable_tail)
 		callee = callee_at(jump.target);
 	site->kind = jump.flow == FLOW_REGISTER ? SITE_INDIRECT_TAIL : SITE_TAIL;
-	site->callee = callee ? callee->target.id : ID_UNKNOWN;
+	site->callee = callee ? callee->tracee.id : ID_UNKNOWN;
 	site->reg = jump.reg;
 	return true;
 }

@@ -34,14 +34,14 @@ static enum refusal refusal_by_place(const struct function *function)
 		return in_module_section(function, mod, kprobes) ? REFUSAL_KPROBES : REFUSAL_NONE;
 
 	/* It joins the cpuidle text only in 6.3. */
-	if (!strcmp(function->target.names, "arch_cpu_idle"))
+	if (!strcmp(function->tracee.names, "arch_cpu_idle"))
 		return REFUSAL_CPUIDLE;
 	for (i = 0; i < ARRAY_SIZE(texts); i++)
 		if (overlaps(function, *texts[i].start, *texts[i].end))
 			return texts[i].refusal;
-	/* A call of the first would begin in one task's log, and end in another's. */
-	if (!strcmp(function->target.names, "__traceiter_sched_switch") ||
-	    name_is_among(xtrace_arch_tracer_functions, function->target.names))
+	/* A call of that tracepoint would begin in one task's log, and end in another's. */
+	if (!strcmp(function->tracee.names, "__traceiter_sched_switch") ||
+	    name_is_among(xtrace_arch_tracer_functions, function->tracee.names))
 		return REFUSAL_TRACER;
 	return REFUSAL_NONE;
 }
@@ -50,11 +50,11 @@ static enum refusal refusal_by_place(const struct function *function)
 void xtrace_refusal_judge(struct function *function)
 {
 	function->refusal = refusal_by_place(function) ?: function->refusal;
-	if (!function->refusal && !function->target.entry && !function->nr_sleds)
+	if (!function->refusal && !function->tracee.entry && !function->nr_sleds)
 		function->refusal = REFUSAL_NOTRACE;
-	function->target.never_hook = !function->object->module &&
+	function->tracee.never_hook = !function->object->module &&
 				      name_is_among(xtrace_arch_unhookable_functions,
-						    function->target.names);
+						    function->tracee.names);
 }
 
 /* As XTRACE_A_REFUSED has it. */

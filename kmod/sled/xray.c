@@ -36,7 +36,7 @@ static void add_sled(struct function *function, const struct xray_sled *sled)
 		function->sleds = sled;
 	if (sled == function->sleds + function->nr_sleds && function->nr_sleds < U16_MAX)
 		function->nr_sleds++;
-	function->target.logs_argument = function->sleds->kind == XRAY_ENTRY_ARGUMENT;
+	function->tracee.logs_argument = function->sleds->kind == XRAY_ENTRY_ARGUMENT;
 }
 
 void xtrace_xray_find_sleds(struct object *object)

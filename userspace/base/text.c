@@ -9,7 +9,7 @@
 
 #include "base/memory.h"
 
-static bool is_plain(const char *text)
+static bool is_printable_ascii(const char *text)
 {
 	while (*text >= ' ' && *text <= '~')
 		text++;
@@ -48,12 +48,12 @@ static char *escape(const char *text, bool keep_controls)
 
 char *text_printable(const char *text)
 {
-	return is_plain(text) ? xstrdup(text) : escape(text, false);
+	return is_printable_ascii(text) ? xstrdup(text) : escape(text, false);
 }
 
 void text_print(FILE *out, const char *text)
 {
-	char *copy = is_plain(text) ? NULL : escape(text, false);
+	char *copy = is_printable_ascii(text) ? NULL : escape(text, false);
 
 	fputs(copy ?: text, out);
 	free(copy);
@@ -124,7 +124,7 @@ void json_write(FILE *out, json_t *value, size_t flags)
 
 void text_print_json(FILE *out, const char *text)
 {
-	if (text && is_plain(text) && !strpbrk(text, "\"\\")) {
+	if (text && is_printable_ascii(text) && !strpbrk(text, "\"\\")) {
 		putc('"', out);
 		fputs(text, out);
 		putc('"', out);

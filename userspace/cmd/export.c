@@ -46,12 +46,12 @@ static const struct format formats[] = {
 
 static bool names_format(const char *path, const struct format *format)
 {
-	char *plain = xstrndup(path, strlen(path) - (has_suffix(path, ".gz") ? strlen(".gz") : 0));
+	char *stem = xstrndup(path, strlen(path) - (has_suffix(path, ".gz") ? strlen(".gz") : 0));
 	bool named = false;
 
 	for (size_t i = 0; i < ARRAY_SIZE(format->suffixes) && format->suffixes[i]; i++)
-		named |= has_suffix(plain, format->suffixes[i]);
-	free(plain);
+		named |= has_suffix(stem, format->suffixes[i]);
+	free(stem);
 	return named;
 }
 

@@ -13,17 +13,18 @@
 
 static bool decompress(ZSTD_DCtx *zstd, int from, int to)
 {
-	char packed[1 << 16], plain[1 << 17];
+	char packed[1 << 16], unpacked[1 << 17];
 	size_t wanted = 1;
 	ssize_t length;
 
 	while ((length = read(from, packed, sizeof(packed))) > 0) {
 		for (ZSTD_inBuffer in = { packed, length, 0 }; in.pos < in.size;) {
-			ZSTD_outBuffer out = { plain, sizeof(plain), 0 };
+			ZSTD_outBuffer out = { unpacked, sizeof(unpacked), 0 };
 
 			wanted = ZSTD_decompressStream(zstd, &out, &in);
 			errno = EBADMSG;
-			if (ZSTD_isError(wanted) || write(to, plain, out.pos) != (ssize_t)out.pos)
+			if (ZSTD_isError(wanted) ||
+			    write(to, unpacked, out.pos) != (ssize_t)out.pos)
 				return false;
 		}
 	}
@@ -34,21 +35,21 @@ static bool decompress(ZSTD_DCtx *zstd, int from, int to)
 
 int elf_file_open(const char *path)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC), plain, error;
+	int fd = open(path, O_RDONLY | O_CLOEXEC), unpacked, error;
 	ZSTD_DCtx *zstd;
 
 	if (fd < 0 || !has_suffix(path, ".zst"))
 		return fd;
-	plain = memfd_create("elf", MFD_CLOEXEC);
+	unpacked = memfd_create("elf", MFD_CLOEXEC);
 	zstd = ZSTD_createDCtx();
-	if (plain < 0 || !zstd)
+	if (unpacked < 0 || !zstd)
 		die("cannot decompress %s: %m", path);
-	error = decompress(zstd, fd, plain) ? 0 : errno;
+	error = decompress(zstd, fd, unpacked) ? 0 : errno;
 	ZSTD_freeDCtx(zstd);
 	close(fd);
 	if (!error)
-		return plain;
-	close(plain);
+		return unpacked;
+	close(unpacked);
 	errno = error;
 	return -1;
 }

@@ -82,7 +82,7 @@ static void match_name(struct resolver *resolver, const struct pattern *pattern,
 			mark(resolver, pattern, match.symbol, match.alias, true, tally);
 }
 
-/* The longest run of plain characters, which every name that matches has in it. */
+/* The longest run of literal characters, which every name that matches has in it. */
 static char *longest_literal(const char *glob)
 {
 	const char *longest = glob;

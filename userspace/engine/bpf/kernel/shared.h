@@ -53,7 +53,10 @@ struct ring {
 
 #define STRING_INDEX_BITS 5
 
-/* What to log of a function: the cookie of its links. With no options, it is the id. */
+/*
+ * What to log of a function: the cookie of its links, which is the BPF engine's probe. With no
+ * options, it is just the id.
+ */
 union hook {
 	__u64 cookie;
 	struct {
