@@ -30,9 +30,9 @@ build/static/libmnl.a:
 		$(CC) $(CFLAGS) -I"$$source" -I"$$source/include" -c "$$source"/src/*.c && $(AR) rcs $(@F) *.o
 
 # xtracectl has it read only depmod's indexes, so it needs no decompressor and no OpenSSL.
-kmod_options := -w -D_GNU_SOURCE '-DSYSCONFDIR="/etc"' '-DDISTCONFDIR="/usr/lib"' '-DMODULE_DIRECTORY="/lib/modules"' \
-	$(foreach name,STRUCT_STAT_ST_MTIM SECURE_GETENV STATIC_ASSERT NORETURN DECL_STRNDUPA DECL_BE32TOH \
-		DECL_BASENAME DECL___XSTAT,-DHAVE_$(name)=1)
+kmod_options := -D_GNU_SOURCE '-DSYSCONFDIR="/etc"' '-DDISTCONFDIR="/usr/lib"' '-DMODULE_DIRECTORY="/lib/modules"' \
+	$(foreach name,DEBUG ELFDBG LOGGING OPENSSL XZ ZLIB ZSTD,-DENABLE_$(name)=0) \
+	$(foreach name,DECL_BASENAME NORETURN SECURE_GETENV STATIC_ASSERT STRUCT_STAT_ST_MTIM,-DHAVE_$(name)=1)
 
 build/static/libkmod.a:
 	@echo "  AR      $@"
