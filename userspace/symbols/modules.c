@@ -101,8 +101,9 @@ const struct installed_modules *modules_installed(const char *release)
 		die("out of memory");
 	free(directory);
 
-	/* A kernel need not have an index. */
+	/* A kernel need not have the indexes, so their absence is no error. */
 	kmod_set_log_priority(modules.kmod, LOG_CRIT);
+	kmod_load_resources(modules.kmod);
 	add_indexed(&modules, modules.kmod, KMOD_INDEX_MODULES_DEP);
 	add_indexed(&modules, modules.kmod, KMOD_INDEX_MODULES_BUILTIN);
 	add_unindexed(&modules, release);
