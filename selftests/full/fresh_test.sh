@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# `make test` as the only command on a minimal Debian, with an empty cache.
+# `make test` as the only command on a minimal Debian.
 #
 # timeout: 5400
 # alone: each test takes every CPU
@@ -10,6 +10,9 @@
 check_tests()
 {
 	new_machine "$1"
+	# The other release starts from an empty cache, and so fetches and builds everything.
+	# shellcheck source=/dev/null
+	[[ $1 != "$(. /etc/os-release && echo "$VERSION_CODENAME")" ]] || lend_cache
 	type_in 'make test'
 	cp screen "$out/make-test-on-$1"
 	assert_grep '^[0-9]{3,} passed, 0 failed' screen

@@ -18,6 +18,14 @@ new_machine()
 		tar -C "$root" --null -T - -c | tar -C machine/xtrace -x
 }
 
+# The cache's programs name their own paths, so the machine sees it at the same place.
+lend_cache()
+{
+	# shellcheck source=scripts/cache.sh
+	lent=$(. "$root/scripts/cache.sh" && echo "$cache")
+	mkdir -p "$lent" "machine$lent"
+}
+
 # type_in COMMAND: leaves what it printed in the file "screen".
 type_in()
 {
@@ -27,6 +35,8 @@ type_in()
 		mount -t proc proc machine/proc
 		mount --rbind /dev machine/dev
 		mount --rbind /sys machine/sys
-		exec chroot machine env -i -C /xtrace HOME=/root PATH=/usr/sbin:/usr/bin XTRACE_EMULATE=1 sh -ec "$0"' \
-		"$1" &> screen || fail "'$1' failed:"$'\n'"$(grep -A 12 '^not ok' screen; tail -n 30 screen)"
+		[ -z "$1" ] || mount --bind "$1" "machine$1"
+		exec chroot machine env -i -C /xtrace HOME=/root PATH=/usr/sbin:/usr/bin XTRACE_EMULATE=1 \
+			XTRACE_CACHE="$1" sh -ec "$0"' \
+		"$1" "${lent:-}" &> screen || fail "'$1' failed:"$'\n'"$(grep -A 12 '^not ok' screen; tail -n 30 screen)"
 }
