@@ -26,11 +26,17 @@ demo:
 
 test:
 	@scripts/deps $(TEST_LISTS)
-	@selftests/run
+	@selftests/run $(if $(KERNEL),-s $(KERNEL))
 
+# full/fresh_test.sh runs `make test`, so the rest is what that leaves out.
 test-full:
+	@[ $$(id -u) = 0 ] || { echo 'make test-full needs root, to make scratch roots' >&2; exit 1; }
 	@scripts/deps $(TEST_LISTS) dist
-	@selftests/run --full
+	@selftests/run --full -r full trace abi lint/module.sh unit fuzz full
+
+test-kernels:
+	@scripts/deps $(TEST_LISTS)
+	@selftests/run --full -r kernels
 
 test-soak:
 	@scripts/deps $(TEST_LISTS)
@@ -44,5 +50,5 @@ lint:
 clean:
 	rm -rf build xtrace.ko xtracectl
 
-.PHONY: all deps demo test test-full test-soak lint clean no-headers FORCE
+.PHONY: all deps demo test test-full test-kernels test-soak lint clean no-headers FORCE
 .DELETE_ON_ERROR:

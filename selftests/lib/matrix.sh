@@ -34,13 +34,21 @@ expand_tests()
 	printf %s "$tests"
 }
 
+# exchange KERNEL: in the plain rows of `make test`, it and 6.12 take each other's place.
+exchange()
+{
+	awk -v kernel="$1" '$1 == "test" && $3 == "plain" {
+		$2 = $2 "" == "6.12" ? kernel : $2 "" == kernel "" ? "6.12" : $2
+	} { print }'
+}
+
 # The whole table, as lines of "WHEN KERNEL MACHINE FILE[:TEST]".
 matrix_lines()
 {
 	local when kernels machines rest words tests kernel machine
 
 	while read -r when kernels machines rest; do
-		[[ $when == test || $when == full ]] || continue
+		[[ $when =~ ^(test|full|kernels|soak)$ ]] || continue
 		read -ra words <<< "$rest"
 		tests=$(expand_tests "${words[@]}")
 		for kernel in ${kernels//,/ }; do
@@ -56,9 +64,4 @@ machine_options()
 {
 	grep -qE "^$1(\s|$)" selftests/machines || die "selftests/machines has none called $1"
 	sed -nE "s/^$1\s+//p" selftests/machines
-}
-
-is_brief()
-{
-	[[ ,$(sed -nE 's/^brief\s+//p' selftests/matrix), == *,"$1",* ]]
 }
