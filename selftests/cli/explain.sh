@@ -207,3 +207,16 @@ test_names_stay_text()
 	explain request --json > json
 	assert_json json '.worst.task == "\u001b[2J\n\\xff"'
 }
+
+test_a_call_with_more_callees_than_are_listed_at_once()
+{
+	{
+		printf '%s\n' 'task 100 cat' 'call 10 subject' 'enter subject' 'enter middle' 'sleep 700 7 first'
+		printf 'call 10 leaf\n%.0s' {1..20000}
+		printf '%s\n' 'sleep 300000 7 first' 'exit' 'run 5' 'exit'
+	} | story xtrace.data
+	xtracectl-sanitized explain --json subject > explained
+	assert_json explained '[.. | objects | select(has("total_ns")) | "\(.name) \(.calls) \(.total_ns)"] ==
+		["subject 1 500705", "middle 1 500700", "leaf 20000 200000"]'
+	assert_json explained '.causes[0] | .state == "sleeping" and .extra_ns == 300700'
+}

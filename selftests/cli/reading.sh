@@ -33,6 +33,23 @@ test_a_time_range_reopens_the_calls_that_were_open()
 	assert_grep 'begins after the end' stderr
 }
 
+test_any_number_of_threads_prints_the_same()
+{
+	local verb words threads
+
+	cp "$root/selftests/cli/samples/version-1.data" xtrace.data
+	for verb in report 'report --json --min-time 20us' 'report --histogram vfs_read' 'explain --json vfs_read'; do
+		read -ra words <<< "$verb"
+		XTRACE_THREADS=1 xtracectl-sanitized "${words[@]}" > one
+		assert_grep vfs_read one
+		for threads in 2 9; do
+			XTRACE_THREADS=$threads assert_prints "${words[@]}" < one
+		done
+	done
+	XTRACE_THREADS=many assert_status 2 xtracectl-sanitized report
+	assert_grep "XTRACE_THREADS takes a number from 1 to 64, not 'many'" stderr
+}
+
 test_cut_at_any_byte()
 {
 	local size status seen=''

@@ -84,8 +84,10 @@ static void show(struct source *source, size_t variety)
 		.compensate = variety & 1,
 		.split_tail_calls = variety & 2,
 		.min_time = variety & 4 ? 50 : 0,
-		.from = variety % 5 ? 0 : 100,
-		.to = variety % 7 ? 0 : 1000,
+		.from = variety % 5 ? 0 :
+			variety % 3 ? 100 :
+				      UINT64_MAX / 2,
+		.to = variety % 7 || variety % 15 == 0 ? 0 : 1000,
 	};
 	struct report report = { source, &options, variety % 3, true, FIGURE_P99, SIZE_MAX };
 	struct replay replay = { source, &options, variety % 3, true, true };
@@ -117,6 +119,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		write_from_parts(fd, (const char *)data, size);
 	else if (write(fd, data, size) != (ssize_t)size)
 		abort();
+	setenv("XTRACE_THREADS", size % 13 ? "1" : "3", 1);
 	source = reader_open(fd, "recording");
 	if (source) {
 		show(source, size);

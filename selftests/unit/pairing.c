@@ -2,6 +2,7 @@
 /* Pairing agrees with the books of a simulated machine, whatever that machine does. */
 #include <kselftest_harness.h>
 
+#include "calls/pass.h"
 #include "summary/profile.h"
 #include "summary/tree.h"
 #include "decode/input.h"
@@ -78,7 +79,7 @@ static void check_call(void *context, struct call *call)
 	CHECK(trial, !trial->same_depths || call->depth == truth->depth);
 }
 
-/* Each takes another way through pairing: usual.c in order, usual.c running ahead, stack.c alone. */
+/* Each takes another way through pairing: in order, running ahead, and with foresight. */
 static const struct calls_ops checking_ops[] = {
 	{ .end = check_call },
 	{ .end = check_call, .any_order = true },
@@ -204,6 +205,20 @@ static void digest(void *sum, struct call *call)
 	*(uint64_t *)sum += XXH3_64bits(facts, sizeof(facts));
 }
 
+static uint64_t digest_without_fast_path(const struct trial *trial)
+{
+	static const struct calls_ops ops = { .end = digest };
+	uint64_t sum = 0;
+	struct calls *pass = pass_open(trial->source, &trial->options, &ops, &sum);
+
+	pass_start(pass);
+	do
+		pass->takes_fast_path = false;
+	while (pass_step(pass));
+	pass_free(pass);
+	return sum;
+}
+
 TEST(the_fast_ways_give_what_the_slow_one_does)
 {
 	for_each_trial(trial, 24, .lossy = true) {
@@ -214,6 +229,7 @@ TEST(the_fast_ways_give_what_the_slow_one_does)
 		else if (trial.plan.seed % 3 == 2)
 			trial.options = (struct calls_options){ .from = 9 * STEPS,
 								.to = 40 * STEPS };
+		trial.options.min_time = trial.plan.seed % 4 ? 0 : 700;
 		for (int i = 0; i < 3; i++) {
 			struct calls_ops ops = checking_ops[i];
 
@@ -221,6 +237,7 @@ TEST(the_fast_ways_give_what_the_slow_one_does)
 			calls_read(trial.source, &trial.options, &ops, &sums[i]);
 		}
 		CHECK(&trial, sums[0] && sums[0] == sums[1] && sums[0] == sums[2]);
+		CHECK(&trial, sums[0] == digest_without_fast_path(&trial));
 	}
 }
 

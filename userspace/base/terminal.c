@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,8 +16,10 @@
 #include "base/memory.h"
 
 #define PROGRESS_PERIOD (100 * NSEC_PER_MSEC)
+#define PROGRESS_DELAY (700 * NSEC_PER_MSEC)
 
 static pid_t pager;
+static int progress_fd = STDERR_FILENO; /* or the terminal that it was, before the pager; or -1 */
 static bool progress_shown;
 
 static bool is_capable_terminal(int fd)
@@ -79,8 +82,10 @@ void pager_start(void)
 	if (!posix_spawn(&pager, "/bin/sh", &actions, NULL, argv, environ)) {
 		dup2(ends[1], STDOUT_FILENO);
 		/* Or the pager would paint over the warnings. */
-		if (isatty(STDERR_FILENO))
+		if (isatty(STDERR_FILENO)) {
+			progress_fd = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
 			dup2(ends[1], STDERR_FILENO);
+		}
 		atexit(pager_finish);
 	}
 	posix_spawn_file_actions_destroy(&actions);
@@ -110,13 +115,12 @@ void progress(const char *format, ...)
 	if (now < due)
 		return;
 	due = now + PROGRESS_PERIOD;
-	if (!is_capable_terminal(STDERR_FILENO))
+	if (!is_capable_terminal(progress_fd))
 		return;
 	va_start(args, format);
 	vsnprintf(text, sizeof(text), format, args);
 	va_end(args);
-	fprintf(stderr, "\r%.*s\033[K", terminal_width() - 1, text);
-	fflush(stderr);
+	dprintf(progress_fd, "\r%.*s\033[K", terminal_width() - 1, text);
 	progress_shown = true;
 }
 
@@ -124,7 +128,36 @@ void progress_clear(void)
 {
 	if (!progress_shown)
 		return;
-	fputs("\r\033[K", stderr);
-	fflush(stderr);
+	dprintf(progress_fd, "\r\033[K");
 	progress_shown = false;
+}
+
+void progress_end(void)
+{
+	progress_clear();
+	progress_fd = -1;
+}
+
+/* A pipe may lead to the user's own pager, and time spent waiting for that is no work. */
+static uint64_t time_at_work(void)
+{
+	static int piped = -1;
+	struct stat status;
+
+	if (piped < 0)
+		piped = !pager && !fstat(STDOUT_FILENO, &status) && S_ISFIFO(status.st_mode);
+	return piped ? (uint64_t)clock() * (NSEC_PER_SEC / CLOCKS_PER_SEC) : monotonic_ns();
+}
+
+void progress_of_work(const char *what, double done)
+{
+	static uint64_t start;
+
+	if (progress_fd < 0)
+		return;
+	if (!start && !is_capable_terminal(progress_fd))
+		progress_end();
+	start = start ?: time_at_work();
+	if (time_at_work() - start >= PROGRESS_DELAY)
+		progress("%s: %.0f%%", what, 100 * done);
 }

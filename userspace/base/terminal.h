@@ -31,5 +31,9 @@ const char *colour(enum colour which);
 /* Rewrites one line on standard error, ten times a second at most. A message clears it. */
 void progress(const char *format, ...) PRINTF_LIKE(1);
 void progress_clear(void);
+/* The same, and no more is shown: the output that has begun takes its place. */
+void progress_end(void);
+/* progress() for work that is often over at once. It is silent for most of a second. */
+void progress_of_work(const char *what, double done);
 
 #endif

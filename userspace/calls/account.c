@@ -15,14 +15,19 @@ static inline uint64_t interrupted_so_far(const struct calls *calls, const struc
 	return task->irq_depth ? calls->now - task->interrupt.start : 0;
 }
 
-static inline void announce(struct calls *calls, struct open_call *open)
+void account_announce(struct calls *calls, struct task *task, struct open_call *open)
 {
 	struct call *call = &open->call;
 
 	if (calls->foresee) {
+		size_t state = call->in_interrupt ? STATE_INTERRUPT : STATE_RUNNING;
+
 		calls->foresee(calls->foresight, open);
 		open->too_short = call_is_too_short(call, calls->options) ||
 				  (call->parent && open_call_of(call->parent)->too_short);
+		/* It now holds what a steady call's end would not clear. */
+		if (call->result || call->time.ns[state] != call->duration)
+			account_settle(task);
 	}
 	if (calls->ops->begin && !open->too_short)
 		calls->ops->begin(calls->context, call);
@@ -51,23 +56,25 @@ void account_push(struct calls *calls, struct task *task, const struct xtrace_re
 	if (arguments)
 		account_settle(task);
 	if (open->shown && calls->phase == IN_RANGE)
-		announce(calls, open);
+		account_announce(calls, task, open);
 }
 
-static void reopen(struct calls *calls, struct call *call)
+static void reopen(struct calls *calls, struct task *task, struct call *call)
 {
 	if (!call)
 		return;
-	reopen(calls, call->parent);
+	reopen(calls, task, call->parent);
 	call->reopened = true;
 	call->start = calls->now;
-	announce(calls, open_call_of(call));
+	account_announce(calls, task, open_call_of(call));
 }
 
 void account_reopen(struct calls *calls, struct task *task)
 {
 	account_settle(task);
-	reopen(calls, innermost_shown(task));
+	for (struct open_call *open = task->top; open; open = open->below)
+		open->call.descendants = 0;
+	reopen(calls, task, innermost_shown(task));
 }
 
 /*
@@ -98,17 +105,13 @@ static void compensate(const struct calls *calls, struct open_call *open)
 	open->owed_ps = 0;
 }
 
-static inline void measure(const struct calls *calls, const struct task *task,
-			   struct open_call *open)
+static inline struct split measure(const struct call_end *end)
 {
-	const uint64_t *now = task->paused.ns, *then = open->paused.ns;
-	uint64_t sleeping = now[STATE_SLEEPING] - then[STATE_SLEEPING];
-	uint64_t runnable = now[STATE_RUNNABLE] - then[STATE_RUNNABLE];
-	uint64_t interrupt = now[STATE_INTERRUPT] + interrupted_so_far(calls, task) -
-			     then[STATE_INTERRUPT];
-	uint64_t running = calls->now - open->call.start - sleeping - runnable - interrupt;
+	struct split time = end->paused;
 
-	open->call.time = (struct split){ { running, sleeping, runnable, interrupt } };
+	split_subtract(&time, &end->open->paused);
+	time.ns[STATE_RUNNING] = end->now - end->open->call.start - split_sum(&time);
+	return time;
 }
 
 /* Adds a call's time to the sums of those around it, and subtracts its own sums from that time. */
@@ -152,7 +155,47 @@ static inline void make_spare(struct open_call *open)
 	}
 	call->arguments = call->result = open->arguments = open->foreseen_result = NULL;
 	call->time = call->own = call->outermost = open->inner = (struct split){};
-	call->reopened = open->too_short = open->turned_off = open->settled = false;
+	call->reopened = open->turned_off = open->settled = false;
+}
+
+void account_finish(struct calls *calls, const struct call_end *end)
+{
+	struct open_call *open = end->open;
+	struct call *call = &open->call;
+	bool reported = open->shown && !open->too_short && calls->phase == IN_RANGE;
+
+	call->time = measure(end);
+	if (calls->options->compensate)
+		compensate(calls, open);
+
+	if (call->ending == CALL_COMPLETE) {
+		call->duration = split_sum(&call->time);
+		call->self = call->duration - split_sum(&open->inner);
+		if (open->below)
+			split_add(&open->below->inner, &call->time);
+	} else {
+		pass_through(open);
+	}
+	if (open->below)
+		open->below->call.descendants += 1 + call->descendants;
+	/* Without foresight, --min-time is judged only now. */
+	if (!reported || (!calls->foresee && call_is_too_short(call, calls->options)))
+		return;
+	if (call->ending == CALL_COMPLETE)
+		hand_on(open);
+	if (calls->ops->end)
+		calls->ops->end(calls->context, call);
+}
+
+static void defer(struct calls *calls, const struct task *task, const struct call_end *end)
+{
+	const struct capture *result = end->open->call.result;
+
+	*ARRAY_APPEND(calls->deferred, calls->nr_deferred) = (struct deferred_end){
+		.end = *end,
+		.thread = task->thread,
+		.result = result ? xmemdup(result, capture_size(result->nr_slots)) : NULL,
+	};
 }
 
 void account_pop(struct calls *calls, struct task *task, enum call_ending ending,
@@ -160,7 +203,7 @@ void account_pop(struct calls *calls, struct task *task, enum call_ending ending
 {
 	struct open_call *open = task->top;
 	struct call *call = &open->call;
-	bool reported = open->shown && !open->too_short && calls->phase == IN_RANGE;
+	struct call_end end = { open, calls->now, task->paused };
 
 	if (ending == CALL_COMPLETE && (open->turned_off || call->reopened))
 		ending = open->turned_off ? CALL_NO_EXIT : CALL_OUT_OF_RANGE;
@@ -169,27 +212,17 @@ void account_pop(struct calls *calls, struct task *task, enum call_ending ending
 	call->result = result;
 	if (!open->settled)
 		settle(task, open);
-	measure(calls, task, open);
-	if (calls->options->compensate)
-		compensate(calls, open);
-
-	if (ending == CALL_COMPLETE) {
-		call->duration = split_sum(&call->time);
-		call->self = call->duration - split_sum(&open->inner);
-		if (open->below)
-			split_add(&open->below->inner, &call->time);
-		if (reported)
-			hand_on(open);
-	} else {
-		pass_through(open);
-	}
-	if (open->below)
-		open->below->call.descendants += 1 + call->descendants;
+	end.paused.ns[STATE_INTERRUPT] += interrupted_so_far(calls, task);
 	task_note_finished(task, call, call->end);
 	if (ending != CALL_COMPLETE)
 		task->finished[open->call.id % NR_FINISHED].function = NULL;
-	if (reported && calls->ops->end)
-		calls->ops->end(calls->context, call);
+
+	if (open->inherited) {
+		defer(calls, task, &end);
+		account_unlink(calls, task, open);
+		return;
+	}
+	account_finish(calls, &end);
 	make_spare(open);
 	account_release(calls, task, open);
 }

@@ -18,6 +18,10 @@ void account_push(struct calls *calls, struct task *task, const struct xtrace_re
 		  struct capture *arguments, bool tail_called);
 void account_pop(struct calls *calls, struct task *task, enum call_ending ending,
 		 const struct capture *result);
+/* Works out the numbers of a call that has ended, and tells the consumer. */
+void account_finish(struct calls *calls, const struct call_end *end);
+/* Tells the consumer that a shown call begins. */
+void account_announce(struct calls *calls, struct task *task, struct open_call *open);
 /* Must come before @task changes its state, or anything unusual befalls its open calls. */
 void account_settle(struct task *task);
 /* At the start of --time, announces the calls that are open. */
@@ -67,6 +71,7 @@ static inline struct open_call *account_open(struct calls *calls, struct task *t
 
 	open->frame = record->value;
 	open->jump = JUMP_NONE;
+	open->too_short = false;
 	open->shown = state->shown & task->shown & (depth <= calls->deepest);
 	open->same = state->nr_open++ ? nearest_of_function(parent, id) : NULL;
 	open->below = task->top;
@@ -75,16 +80,22 @@ static inline struct open_call *account_open(struct calls *calls, struct task *t
 	return open;
 }
 
-static inline void account_release(struct calls *calls, struct task *task, struct open_call *open)
+static inline void account_unlink(struct calls *calls, struct task *task,
+				  const struct open_call *open)
 {
 	calls->functions[open->call.id].nr_open--;
 	task->top = open->below;
 	task->depth--;
+}
+
+static inline void account_release(struct calls *calls, struct task *task, struct open_call *open)
+{
+	account_unlink(calls, task, open);
 	open->below = calls->spare;
 	calls->spare = open;
 }
 
-/* account_pop() for a steady call that is complete, where nothing is foreseen. */
+/* account_pop() for a steady call that is complete. */
 static inline void account_pop_steady(struct calls *calls, struct task *task, uint64_t now)
 {
 	struct open_call *open = task->top, *below = open->below;
@@ -101,7 +112,7 @@ static inline void account_pop_steady(struct calls *calls, struct task *task, ui
 		below->inner.ns[state] += duration;
 		below->call.descendants += 1 + call->descendants;
 	}
-	if (open->shown) {
+	if (open->shown && !open->too_short && duration >= calls->min_time) {
 		if (call->parent)
 			call->parent->own.ns[state] += duration;
 		if (open->same)
@@ -114,8 +125,8 @@ static inline void account_pop_steady(struct calls *calls, struct task *task, ui
 		call->outermost.ns[state] = duration - call->outermost.ns[state];
 		if (calls->ops->end)
 			calls->ops->end(calls->context, call);
-		call->time.ns[state] = call->own.ns[state] = call->outermost.ns[state] = 0;
 	}
+	call->time.ns[state] = call->own.ns[state] = call->outermost.ns[state] = 0;
 	open->inner.ns[state] = open->removed.ns[state] = open->owed_ps = 0;
 	account_release(calls, task, open);
 }

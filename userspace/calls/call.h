@@ -30,10 +30,29 @@ static inline uint64_t split_sum(const struct split *split)
 	       split->ns[STATE_INTERRUPT];
 }
 
+/*
+ * Pairing has often just stored one word of a split. A load that is wider than that store must
+ * wait until it has reached the cache, so these read a word at a time.
+ */
+static inline uint64_t split_word(const struct split *split, enum state state)
+{
+	return *(const volatile uint64_t *)&split->ns[state];
+}
+
+static inline void split_copy(struct split *to, const struct split *from)
+{
+	to->ns[STATE_RUNNING] = split_word(from, STATE_RUNNING);
+	to->ns[STATE_SLEEPING] = split_word(from, STATE_SLEEPING);
+	to->ns[STATE_RUNNABLE] = split_word(from, STATE_RUNNABLE);
+	to->ns[STATE_INTERRUPT] = split_word(from, STATE_INTERRUPT);
+}
+
 static inline void split_add(struct split *sum, const struct split *part)
 {
-	for (int state = 0; state < NR_STATES; state++)
-		sum->ns[state] += part->ns[state];
+	sum->ns[STATE_RUNNING] += split_word(part, STATE_RUNNING);
+	sum->ns[STATE_SLEEPING] += split_word(part, STATE_SLEEPING);
+	sum->ns[STATE_RUNNABLE] += split_word(part, STATE_RUNNABLE);
+	sum->ns[STATE_INTERRUPT] += split_word(part, STATE_INTERRUPT);
 }
 
 static inline void split_subtract(struct split *rest, const struct split *part)
@@ -76,9 +95,13 @@ const char *call_ending_name(enum call_ending ending);
 struct call {
 	const struct recorded_function *function;
 	struct thread *thread;
-	struct call *parent; /* or NULL */
-	void *data;	     /* the consumer's; NULL at first */
-	uint64_t serial;     /* grows with each call begun; the same in every pass */
+	struct call *parent;  /* or NULL */
+	union {		      /* the consumer's */
+		void *data;   /* NULL at first */
+		size_t index; /* 0 at first */
+		double real;
+	};
+	uint64_t serial; /* grows with each call begun; the same in every pass */
 	uint64_t start;
 	const struct capture *arguments; /* or NULL */
 	uint32_t id;			 /* of @function */
@@ -101,7 +124,7 @@ struct call {
 	/* Valid only once it has ended. */
 	struct split own;	/* @time, less that of the complete calls shown inside it */
 	struct split outermost; /* @time, less what inner calls of the same function have had */
-	uint64_t descendants;	/* calls made inside it, shown or not */
+	uint64_t descendants;	/* calls made inside it and --time, shown or not */
 };
 
 /* Whether it runs on another stack than its parent, as all does that an interrupt calls. */

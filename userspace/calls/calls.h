@@ -26,6 +26,16 @@ struct calls_ops {
 	 * much faster where several CPUs were busy at once.
 	 */
 	bool any_order;
+
+	/*
+	 * With these, threads each take a slice of time. Each slice but the first gets an empty
+	 * context from @fork. @join adds such a one, which is later than all that it has, to the
+	 * consumer's own, and @release frees it. Only for @end and @mark, with @any_order; and
+	 * then serials mean nothing.
+	 */
+	void *(*fork)(const void *context);
+	void (*join)(void *context, void *part);
+	void (*release)(void *part);
 };
 
 /* All zero shows everything. */
@@ -41,6 +51,8 @@ struct calls_options {
 	uint64_t to;	       /* 0 for the end */
 	bool compensate;       /* take the tracer's cost out of durations */
 	bool split_tail_calls; /* end a call at its tail jump, as llvm-xray does */
+	/* If not NULL, the caller's thread tells it often how much of a pass is done, from 0 to 1. 1 is the end. */
+	void (*progress)(double done);
 };
 
 /* One whole pass. It can be made again, with the same result. */

@@ -26,7 +26,11 @@ static inline bool enter(struct calls *calls, struct task *task, const struct xt
 		tail_called = true;
 	}
 	open = account_open(calls, task, record, now, tail_called);
-	if (calls->ops->begin && open->shown)
+	if (!calls->announces || !open->shown)
+		return true;
+	if (calls->foresee)
+		account_announce(calls, task, open);
+	else
 		calls->ops->begin(calls->context, &open->call);
 	return true;
 }

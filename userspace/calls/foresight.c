@@ -3,7 +3,7 @@
  * Tells how a call will end as it begins, without holding the recording in memory.
  *
  * A second pass, the lookahead, runs LEAD calls ahead, and queues each call's outcome. The few
- * calls that last longer than that are gathered by a third pass, when the first of them begins.
+ * calls that last longer than that are gathered by a third pass, which goes only as far as it must.
  */
 #include "calls/foresight.h"
 
@@ -38,15 +38,15 @@ struct lookahead {
 struct foresight {
 	struct source *source;
 	const struct calls_options *options;
-	struct calls_options lookahead_options;
-	struct lookahead lookahead;
-	struct calls *ahead;
+	struct calls_options lookahead_options, gatherer_options;
+	struct lookahead lookahead, gatherer;
+	struct calls *ahead, *far_ahead;
 
 	struct outcome *queue; /* a ring, of the calls from @told up to lookahead.begun */
 	size_t capacity;
 	uint64_t told;
 	struct special *specials;
-	bool gathered;
+	bool has_triggers;
 };
 
 static struct outcome *queued(const struct foresight *foresight, uint64_t number)
@@ -110,14 +110,12 @@ static void lookahead_end(void *context, struct call *call)
 		return;
 	outcome = lookahead->gathering ? &make_special(foresight, call->serial)->outcome :
 					 queued(foresight, number);
-	*outcome = (struct outcome){
-		.ending = call->ending,
-		.has_children = call->has_children,
-		.end = call->end,
-		.self = call->self,
-		.time = call->time,
-		.result = result ? xmemdup(result, capture_size(result->nr_slots)) : NULL,
-	};
+	outcome->ending = call->ending;
+	outcome->has_children = call->has_children;
+	outcome->end = call->end;
+	outcome->self = call->self;
+	split_copy(&outcome->time, &call->time);
+	outcome->result = result ? xmemdup(result, capture_size(result->nr_slots)) : NULL;
 }
 
 static void lookahead_pause(void *context, const struct pause *pause)
@@ -134,8 +132,10 @@ static void lookahead_mark(void *context, const struct mark *mark)
 
 	if (mark->call)
 		mark->call->has_children = true;
-	if (mark->kind == MARK_TRIGGER && mark->has_call)
+	if (mark->kind == MARK_TRIGGER && mark->has_call) {
 		make_special(lookahead->foresight, mark->call_serial)->triggered = true;
+		lookahead->foresight->has_triggers = true;
+	}
 }
 
 static const struct calls_ops lookahead_ops = {
@@ -145,10 +145,9 @@ static const struct calls_ops lookahead_ops = {
 	.mark = lookahead_mark,
 };
 
-static struct calls *open_pass(struct lookahead *lookahead)
+static struct calls *open_pass(struct lookahead *lookahead, const struct calls_options *options)
 {
-	struct calls *pass = pass_open(lookahead->foresight->source,
-				       &lookahead->foresight->lookahead_options, &lookahead_ops,
+	struct calls *pass = pass_open(lookahead->foresight->source, options, &lookahead_ops,
 				       lookahead);
 
 	pass_start(pass);
@@ -161,15 +160,24 @@ static void close_pass(struct calls *pass)
 	pass_free(pass);
 }
 
-static void gather_long_calls(struct foresight *foresight)
+/* Returns NULL only if the file changes while it is being read. */
+static struct special *find_long_call(struct foresight *foresight, uint64_t serial)
 {
-	struct lookahead lookahead = { .foresight = foresight, .gathering = true };
-	struct calls *pass = open_pass(&lookahead);
+	struct special *special;
+	bool more = true;
 
-	while (pass_step(pass))
-		;
-	close_pass(pass);
-	foresight->gathered = true;
+	if (!foresight->far_ahead)
+		foresight->far_ahead = open_pass(&foresight->gatherer,
+						 &foresight->gatherer_options);
+	for (; more; more = pass_step(foresight->far_ahead)) {
+		special = find_special(foresight, serial);
+		if (special && special->outcome.ending != CALL_OPEN) {
+			/* The TRIGGER that it may have met comes just after its end. */
+			pass_step(foresight->far_ahead);
+			return special;
+		}
+	}
+	return NULL;
 }
 
 struct foresight *foresight_open(struct source *source, const struct calls_options *options)
@@ -180,51 +188,59 @@ struct foresight *foresight_open(struct source *source, const struct calls_optio
 	foresight->options = options;
 	foresight->lookahead_options = *options;
 	foresight->lookahead_options.min_time = 0;
+	foresight->gatherer_options = foresight->lookahead_options;
+	foresight->lookahead_options.progress = NULL;
 	foresight->lookahead.foresight = foresight;
-	foresight->ahead = open_pass(&foresight->lookahead);
+	foresight->gatherer = (struct lookahead){ .foresight = foresight, .gathering = true };
+	foresight->ahead = open_pass(&foresight->lookahead, &foresight->lookahead_options);
 	return foresight;
 }
 
-static struct outcome take(struct outcome *place)
+static inline struct outcome *next_outcome(struct foresight *foresight, uint64_t serial)
 {
-	struct outcome outcome = *place;
-
-	*place = (struct outcome){};
-	return outcome;
-}
-
-void foresight_tell(struct foresight *foresight, struct open_call *open)
-{
-	struct call *call = &open->call;
-	struct outcome outcome = {};
+	static struct outcome unknown;
+	struct outcome *outcome = &unknown;
 	struct special *special;
 
 	while (foresight->lookahead.begun - foresight->told <= LEAD && pass_step(foresight->ahead))
 		;
 	/* The lookahead falls short only if the file changes while it is being read. */
 	if (foresight->told < foresight->lookahead.begun)
-		outcome = take(queued(foresight, foresight->told++));
-	if (outcome.ending == CALL_OPEN && !foresight->gathered)
-		gather_long_calls(foresight);
-	special = find_special(foresight, call->serial);
-	if (outcome.ending == CALL_OPEN && special)
-		outcome = take(&special->outcome);
+		outcome = queued(foresight, foresight->told++);
+	if (outcome->ending != CALL_OPEN)
+		return outcome;
+	special = find_long_call(foresight, serial);
+	return special ? &special->outcome : &unknown;
+}
+
+void foresight_tell(struct foresight *foresight, struct open_call *open)
+{
+	struct call *call = &open->call;
+	struct outcome *outcome = next_outcome(foresight, call->serial);
+	const struct special *special = foresight->has_triggers ?
+						find_special(foresight, call->serial) :
+						NULL;
 
 	call->triggered = special && special->triggered;
-	call->has_children = outcome.has_children;
-	call->ending = outcome.ending;
-	call->end = outcome.end;
-	call->duration = split_sum(&outcome.time);
-	call->self = outcome.self;
-	call->time = outcome.time;
-	call->result = open->foreseen_result = outcome.result;
+	call->has_children = outcome->has_children;
+	call->ending = outcome->ending;
+	call->end = outcome->end;
+	call->duration = split_sum(&outcome->time);
+	call->self = outcome->self;
+	call->time = outcome->time;
+	call->result = open->foreseen_result = outcome->result;
+	outcome->ending = CALL_OPEN;
+	outcome->result = NULL;
 }
 
 void foresight_close(struct foresight *foresight)
 {
-	struct special *special = foresight->specials, *next;
+	struct special *special, *next;
 
 	close_pass(foresight->ahead);
+	if (foresight->far_ahead)
+		close_pass(foresight->far_ahead);
+	special = foresight->specials;
 	for (size_t i = 0; i < foresight->capacity; i++)
 		free(foresight->queue[i].result);
 	HASH_CLEAR(hh, foresight->specials);

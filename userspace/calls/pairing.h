@@ -2,6 +2,7 @@
 /*
  * The state of one pass. Each of its files calls only those below it:
  *
+ *   slices.c    several passes at once, each over a slice of time
  *   pass.c      reads the stream, and keeps to --time
  *   fast.c      does what stack.c would, for the records that fit a task's stack at once
  *   tasks.c     who runs where, and why not
@@ -35,6 +36,7 @@ struct open_call {
 	bool shown;
 	bool too_short; /* for --min-time: it counts as a level, but the consumer is not told of it */
 	bool turned_off;
+	bool inherited;	     /* it began before this pass's slice, so its sums are not whole */
 	bool settled;	     /* no longer steady: see account.h */
 	struct split paused; /* its task's, at its start; valid once it is settled */
 	struct split inner;  /* the time of the complete calls inside it */
@@ -92,6 +94,20 @@ static inline void task_note_finished(struct task *task, const struct call *call
 									 end - call->start };
 }
 
+/* All that is left to know of a call that has ended, but for its sums. */
+struct call_end {
+	struct open_call *open;
+	uint64_t now;
+	struct split paused; /* its task's */
+};
+
+/* The end of an inherited call, with copies of what it points to. */
+struct deferred_end {
+	struct call_end end;
+	struct thread thread;
+	struct capture *result;
+};
+
 struct function_state {
 	const struct recorded_function *function; /* NULL until it is first met */
 	uint32_t nr_open;			  /* in all tasks */
@@ -118,13 +134,18 @@ struct calls {
 	uint32_t deepest;    /* the greatest depth that is shown */
 	uint32_t stack_size; /* the least that a task has */
 	bool takes_fast_path;
+	bool announces; /* there is something to do as a shown call begins */
+	uint64_t min_time;
 	/* What each call costs inside itself and in its caller; 0 unless that is taken out. */
 	uint64_t inner_cost_ps, outer_cost_ps;
-	uint64_t extra_cost_ps; /* of all COST records so far */
+	uint64_t extra_cost_ps; /* of the COST records since @first_serial */
 	bool runs_ahead;	/* the fast path need not wait for other strands */
 	enum phase phase;
 	uint64_t now;
-	uint64_t serial;
+	uint64_t serial, first_serial;
+	uint64_t end_clock; /* of --time */
+	struct deferred_end *deferred;
+	size_t nr_deferred;
 	struct task *tasks;
 	struct function_state *functions;
 	uint32_t nr_ids;

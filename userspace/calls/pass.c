@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "calls/pass.h"
 
+#include <pthread.h>
 #include <xtrace/netlink.h>
 
 #include "base/parse.h"
@@ -10,6 +11,28 @@
 #include "calls/tasks.h"
 
 #define EVENTS_PER_STEP 4096
+
+/* Slices share a recording, to whose functions any of them may add. */
+static pthread_mutex_t functions_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Makes one up if its name was in a part of the file that is damaged. */
+static const struct recorded_function *find_function(struct recording *recording, uint32_t id)
+{
+	struct recorded_function *function;
+	char name[32];
+
+	pthread_mutex_lock(&functions_lock);
+	function = recording_function(recording, id);
+	if (!function) {
+		snprintf(name, sizeof(name), "function#%u", id);
+		function = recording_add_function(
+			recording,
+			&(struct recorded_function){ .id = id, .name = name, .module = "unknown" });
+		function->label = function->distinct_name = function->name;
+	}
+	pthread_mutex_unlock(&functions_lock);
+	return function;
+}
 
 static const struct function_state *meet_function(struct calls *calls, uint32_t id)
 {
@@ -23,19 +46,7 @@ static const struct function_state *meet_function(struct calls *calls, uint32_t 
 	if (state->function)
 		return state;
 
-	state->function = recording_function(calls->recording, id);
-	if (!state->function) {
-		struct recorded_function *unknown;
-		char name[32];
-
-		/* Its name was in a part of the file that is damaged. */
-		snprintf(name, sizeof(name), "function#%u", id);
-		unknown = recording_add_function(
-			calls->recording,
-			&(struct recorded_function){ .id = id, .name = name, .module = "unknown" });
-		unknown->label = unknown->distinct_name = unknown->name;
-		state->function = unknown;
-	}
+	state->function = find_function(calls->recording, id);
 	state->shown = !options->shows || options->shows(options->shows_context, state->function);
 	return state;
 }
@@ -84,7 +95,9 @@ static void take_off(struct calls *calls, const struct event *event)
 		for (struct task *task = calls->tasks; task; task = task->hh.next)
 			stack_turn_off(calls, task, id);
 	/* The file does not name a function that was never called. */
+	pthread_mutex_lock(&functions_lock);
 	mark.function = recording_function(calls->recording, id);
+	pthread_mutex_unlock(&functions_lock);
 	if (mark.function && meet_function(calls, id)->shown)
 		report_mark(calls, event, NULL, mark);
 }
@@ -175,11 +188,24 @@ static __attribute__((noinline)) void take_other(struct calls *calls, struct eve
 		tasks_take(calls, &event);
 }
 
+/* By time, which is good enough to show that something is happening. */
+static void tell_progress(const struct calls *calls)
+{
+	const struct stream *stream = &calls->stream;
+	uint64_t end = recording_time(calls->recording,
+				      MIN(stream->horizon, calls->recording->stop_time));
+	uint64_t start = calls->phase == BEFORE_RANGE ? 0 : calls->options->from;
+
+	if (calls->options->progress && start <= calls->now && calls->now < end)
+		calls->options->progress((double)(calls->now - start) / (double)(end - start));
+}
+
 /* Returns false once the stream has no more to give. */
 static bool take_events(struct calls *calls)
 {
 	struct event event;
 
+	tell_progress(calls);
 	for (size_t count = 0, taken; count < EVENTS_PER_STEP; count += taken ?: 1) {
 		if (!stream_ready(&calls->stream))
 			return false;
@@ -196,8 +222,7 @@ static bool take_events(struct calls *calls)
 	return true;
 }
 
-/* The first reading of the clock that is @time or more after the start. */
-static uint64_t clock_at(const struct recording *recording, uint64_t time)
+uint64_t pass_clock_at(const struct recording *recording, uint64_t time)
 {
 	uint64_t ticks = multiply_divide(time, recording->info.clock_hz, NSEC_PER_SEC - 1,
 					 NSEC_PER_SEC);
@@ -205,22 +230,27 @@ static uint64_t clock_at(const struct recording *recording, uint64_t time)
 	return recording->info.start_time + MIN(ticks, UINT64_MAX - recording->info.start_time);
 }
 
+static void enter_range(struct calls *calls)
+{
+	calls->phase = IN_RANGE;
+	calls->takes_fast_path = true;
+	calls->announces = calls->foresee || calls->ops->begin;
+	calls->first_serial = calls->serial;
+	calls->extra_cost_ps = 0;
+}
+
 static void begin_range(struct calls *calls)
 {
 	const struct calls_options *options = calls->options;
 	const struct recording *recording = calls->recording;
-	uint64_t horizon = UINT64_MAX;
 
 	if (options->from && options->from > recording_time(recording, recording->stop_time))
 		tasks_end_all(calls, CALL_UNFINISHED);
-	calls->phase = IN_RANGE;
-	calls->takes_fast_path = !calls->foresee;
+	enter_range(calls);
 	calls->now = MAX(calls->now, options->from);
 	for (struct task *task = calls->tasks; task; task = task->hh.next)
 		account_reopen(calls, task);
-	if (options->to && options->to < UINT64_MAX)
-		horizon = clock_at(recording, options->to + 1);
-	stream_allow(&calls->stream, horizon);
+	stream_allow(&calls->stream, calls->end_clock);
 }
 
 static void end_range(struct calls *calls)
@@ -257,6 +287,10 @@ struct calls *pass_open(struct source *source, const struct calls_options *optio
 	calls->ops = ops;
 	calls->context = context;
 	calls->deepest = options->depth - 1U;
+	calls->min_time = options->min_time;
+	calls->end_clock = UINT64_MAX;
+	if (options->to && options->to < UINT64_MAX)
+		calls->end_clock = pass_clock_at(source->recording, options->to + 1);
 	calls->runs_ahead = ops->any_order && source->strands_are_independent;
 	/* The BPF engine's own frames are exact, and it can skip an entry of a recursion. */
 	calls->slack = recording_frames(source->recording) == FRAMES_OF_HOOK ? 0 :
@@ -273,12 +307,26 @@ struct calls *pass_open(struct source *source, const struct calls_options *optio
 	return calls;
 }
 
+static void skip_to(struct calls *calls, uint64_t clock)
+{
+	calls->stream.skip_before = clock;
+	stream_allow(&calls->stream, clock);
+}
+
 void pass_start(struct calls *calls)
 {
 	if (calls->options->from)
-		stream_allow(&calls->stream, clock_at(calls->recording, calls->options->from));
+		skip_to(calls, pass_clock_at(calls->recording, calls->options->from));
 	else
 		begin_range(calls);
+}
+
+void pass_start_at(struct calls *calls, uint64_t clock)
+{
+	skip_to(calls, clock);
+	while (take_events(calls))
+		;
+	enter_range(calls);
 }
 
 void pass_advance(struct calls *calls, uint64_t clock)
@@ -294,10 +342,20 @@ void pass_finish(struct calls *calls)
 		end_range(calls);
 }
 
+uint64_t pass_mean_cost(const struct calls *calls)
+{
+	return calls->recording->info.call_cost_ps +
+	       calls->extra_cost_ps / MAX(calls->serial - calls->first_serial, 1);
+}
+
 void pass_free(struct calls *calls)
 {
-	calls->stream.source->mean_cost_ps = calls->recording->info.call_cost_ps +
-					     calls->extra_cost_ps / MAX(calls->serial, 1);
+	for (size_t i = 0; i < calls->nr_deferred; i++) {
+		free(calls->deferred[i].end.open->arguments);
+		free(calls->deferred[i].end.open);
+		free(calls->deferred[i].result);
+	}
+	free(calls->deferred);
 	while (calls->spare) {
 		struct open_call *open = calls->spare;
 

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/outfile.h"
+#include "base/terminal.h"
 #include "base/parse.h"
 #include "cmd/reading.h"
 #include "export/destination.h"
@@ -148,6 +149,8 @@ static int run(int argc, char **argv)
 	job.source = reading.source;
 	job.options = &reading.options;
 	job.out = job.path ? destination_open(job.path, gzip) : stdout;
+	if (isatty(fileno(job.out)))
+		progress_end();
 	format->write(&job);
 	if (job.path)
 		destination_close(job.out, job.path);

@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "base/terminal.h"
 #include "decode/input.h"
 #include "file/gaps.h"
 #include "symbols/selection.h"
@@ -248,6 +249,19 @@ static void check_options(const struct reading *reading)
 			format_duration((int64_t)duration).text);
 }
 
+static void show_progress(double done)
+{
+	static char what[32] = "Reading";
+	static unsigned int passes = 1;
+
+	if (done < 1) {
+		progress_of_work(what, done);
+		return;
+	}
+	progress_clear();
+	snprintf(what, sizeof(what), "Reading, pass %u", ++passes);
+}
+
 static void open_input(struct reading *reading, size_t index)
 {
 	const char *instr_map = nr_instr_maps ? instr_maps[MIN(index, nr_instr_maps - 1)] : NULL;
@@ -261,6 +275,7 @@ static void open_input(struct reading *reading, size_t index)
 	nr_open++;
 	pids_seen = pids_seen ?: xcalloc(reading->options.nr_pids, sizeof(*pids_seen));
 	reading->options.pids_seen = pids_seen;
+	reading->options.progress = show_progress;
 	check_options(reading);
 	if (reading->recording->info.kernel)
 		source_set_release(reading->recording->info.kernel);

@@ -35,9 +35,13 @@ static enum continuity continuity_of(const struct stream_strand *strand,
 
 static bool refill(struct stream *stream, struct stream_strand *strand)
 {
+	struct source *source = stream->source;
+	const struct chunk_run *run = NULL;
 	const struct xtrace_chunk *chunk;
 
-	chunk = stream->source->ops->next_chunk(stream->source, strand->cursor);
+	if (stream->skip_before && source->skipping)
+		run = source->skipping->next_outline(source, strand->cursor, stream->skip_before);
+	chunk = run ? run->chunk : source->ops->next_chunk(source, strand->cursor);
 	strand->dry = !chunk;
 	if (!chunk)
 		return false;
@@ -46,7 +50,7 @@ static bool refill(struct stream *stream, struct stream_strand *strand)
 	strand->end = chunk_end(chunk);
 	strand->continuity = continuity_of(strand, chunk);
 	strand->newly_lost = chunk->lost > strand->lost ? chunk->lost - strand->lost : 0;
-	strand->sequence = chunk->sequence;
+	strand->sequence = run ? run->last_sequence : chunk->sequence;
 	strand->lost = chunk->lost;
 	strand->begun = true;
 	strand->announced = false;
@@ -60,12 +64,19 @@ static inline struct waiting_strand waiting(struct stream_strand *strand)
 	return (struct waiting_strand){ MAX(clock, strand->clock), strand };
 }
 
+/* The order must not depend on where a pass began, so a tie goes to the lower strand. */
+static inline bool comes_before(struct waiting_strand one, struct waiting_strand other)
+{
+	return one.clock < other.clock ||
+	       (one.clock == other.clock && one.strand->index < other.strand->index);
+}
+
 static void heap_push(struct stream *stream, struct waiting_strand item)
 {
 	struct waiting_strand *heap = stream->heap;
 	unsigned int at = stream->nr_waiting++;
 
-	for (; at && heap[(at - 1) / 2].clock > item.clock; at = (at - 1) / 2)
+	for (; at && comes_before(item, heap[(at - 1) / 2]); at = (at - 1) / 2)
 		heap[at] = heap[(at - 1) / 2];
 	heap[at] = item;
 }
@@ -77,8 +88,8 @@ static inline struct waiting_strand heap_exchange(struct stream *stream, struct 
 	unsigned int count = stream->nr_waiting, at = 0, child;
 
 	for (; (child = 2 * at + 1) < count; at = child) {
-		child += child + 1 < count && heap[child + 1].clock < heap[child].clock;
-		if (heap[child].clock >= item.clock)
+		child += child + 1 < count && comes_before(heap[child + 1], heap[child]);
+		if (!comes_before(heap[child], item))
 			break;
 		heap[at] = heap[child];
 	}
@@ -93,7 +104,7 @@ bool stream_turn(struct stream *stream)
 
 	if (strand->next != strand->end || (strand != &stream->nothing && refill(stream, strand))) {
 		oldest = waiting(strand);
-		if (stream->nr_waiting && stream->heap[0].clock < oldest.clock)
+		if (stream->nr_waiting && comes_before(stream->heap[0], oldest))
 			oldest = heap_exchange(stream, oldest);
 	} else if (stream->nr_waiting) {
 		oldest = heap_exchange(stream, stream->heap[--stream->nr_waiting]);
@@ -109,8 +120,12 @@ bool stream_turn(struct stream *stream)
 	}
 	stream->current = oldest.strand;
 	stream->limit = stream->horizon - 1;
-	if (stream->nr_waiting)
-		stream->limit = MIN(stream->limit, stream->heap[0].clock);
+	if (stream->nr_waiting) {
+		const struct waiting_strand *next = &stream->heap[0];
+
+		stream->limit = MIN(stream->limit,
+				    next->clock - (next->strand->index < oldest.strand->index));
+	}
 	return true;
 }
 
@@ -125,6 +140,7 @@ void stream_allow(struct stream *stream, uint64_t horizon)
 		struct stream_strand *strand = xcalloc(1, sizeof(*strand));
 
 		strand->cursor = source->ops->open_strand(source, stream->nr_strands);
+		strand->index = stream->nr_strands;
 		strand->dry = true;
 		*ARRAY_APPEND(stream->strands, stream->nr_strands) = strand;
 	}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Merges a source's strands into one stream of events, in the order of time. */
+/* Merges a source's strands into one stream of events, in the order of time and then of strands. */
 #ifndef XTRACE_DECODE_STREAM_H
 #define XTRACE_DECODE_STREAM_H
 
@@ -25,6 +25,7 @@ struct stream_strand {
 	void *data;		    /* the consumer's */
 
 	/* Private. */
+	unsigned int index;
 	void *cursor;
 	bool begun, dry;
 	uint64_t sequence, lost;
@@ -47,6 +48,8 @@ struct stream {
 	struct timebase timebase;
 	uint64_t clock;	  /* of the latest event */
 	uint64_t horizon; /* events from this reading of the clock on are held back */
+	uint64_t
+		skip_before; /* what lies before it may come as outlines; set it before allowing any */
 
 	/* The strand being read, and the latest clock for which it may go on. */
 	struct stream_strand *current;

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Chrome's trace events: a track a thread, on which calls and pauses are nested slices. */
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "base/spool.h"
 #include "export/export.h"
 #include "view/label.h"
 
@@ -32,7 +31,7 @@ struct track {
 struct chrome {
 	const struct export_job *job;
 	const struct recording *recording;
-	FILE *out;
+	struct spool *spool;
 	uint64_t events;
 	uint32_t last_spare_id;
 	struct track *by_id;  /* the latest of each */
@@ -82,70 +81,80 @@ static const struct track *track_of(struct chrome *chrome, struct thread *thread
 	return thread->data = track;
 }
 
-static void print_time(FILE *out, const char *key, uint64_t ns)
+/* In microseconds. */
+static inline void print_time(struct spool *spool, const char *before, uint64_t ns)
 {
-	fprintf(out, ",\"%s\":%" PRIu64 ".%03u", key, ns / 1000, (unsigned int)(ns % 1000));
+	char *out;
+
+	spool_number(spool, before, ns / 1000);
+	out = spool_room(spool, DIGITS_SIZE);
+	*out++ = '.';
+	spool_advance(spool, digits_fixed(out, ns % 1000, 3));
 }
 
-static void print_string(FILE *out, const char *key, const char *text)
+static inline void print_string(struct spool *spool, const char *before, const char *text)
 {
-	fprintf(out, "\"%s\":", key);
-	text_print_json(out, text);
+	spool_text(spool, before);
+	spool_json(spool, text);
 }
 
 /* Leaves the event's object open, for its times and arguments. */
 static void open_event(struct chrome *chrome, struct thread *thread, char phase,
 		       const char *category, const char *name)
 {
-	const struct track *track = thread ? track_of(chrome, thread) : &(struct track){};
+	static const struct track global;
+	const struct track *track = thread ? track_of(chrome, thread) : &global;
+	struct spool *spool = chrome->spool;
 
-	fprintf(chrome->out, "%s\n{\"ph\":\"%c\",\"pid\":%u,\"tid\":%u,",
-		chrome->events++ ? "," : "", phase, track->pid, track->tid);
-	print_string(chrome->out, "cat", category);
-	fputc(',', chrome->out);
-	print_string(chrome->out, "name", name);
+	if (chrome->events++)
+		spool_text(spool, ",");
+	spool_text(spool, "\n{\"ph\":\"");
+	spool_bytes(spool, &phase, 1);
+	spool_number(spool, "\",\"pid\":", track->pid);
+	spool_number(spool, ",\"tid\":", track->tid);
+	print_string(spool, ",\"cat\":", category);
+	print_string(spool, ",\"name\":", name);
 }
 
 /*
  * Chromium adds "ts" and "dur" as doubles, and drops a slice that overlaps the next, or
  * outlasts its caller, by as little as the last bit. So "dur" gives way by that much.
- * Returns the end as Chromium will have it, which a call keeps in its data.
+ * Returns the end as Chromium will have it, which a call keeps.
  */
-static double open_arguments(FILE *out, const struct call *around, uint64_t start, uint64_t end)
+static double open_arguments(struct spool *spool, const struct call *around, uint64_t start,
+			     uint64_t end)
 {
 	double from = (double)start / 1000, length = (double)(end - start) / 1000;
 	double latest = (double)end / 1000;
 
 	if (around)
-		latest = fmax(from, fmin(latest, *(double *)around->data));
-	print_time(out, "ts", start);
+		latest = MAX(from, MIN(latest, around->real));
+	print_time(spool, ",\"ts\":", start);
 	if (from + length <= latest) {
-		print_time(out, "dur", end - start);
+		print_time(spool, ",\"dur\":", end - start);
 	} else {
 		length = latest - from;
 		if (from + length > latest)
 			length = nextafter(length, 0);
-		fprintf(out, ",\"dur\":%.17g", length);
+		spool_text(spool, ",\"dur\":");
+		spool_advance(spool, digits_exact(spool_room(spool, DIGITS_SIZE), length));
 	}
-	fputs(",\"args\":{", out);
+	spool_text(spool, ",\"args\":{");
 	return from + length;
 }
 
-static void print_value(FILE *out, const char *name, const struct value *value)
+static void print_value(struct spool *spool, const char *name, const struct value *value)
 {
 	const char *symbol = value_symbol(value);
 
-	fputc(',', out);
-	text_print_json(out, name);
-	fputc(':', out);
-	value_print_json(out, value);
+	print_string(spool, ",", name);
+	spool_text(spool, ":");
+	value_print_json(spool_file(spool), value);
 	if (symbol) {
 		char *key = xasprintf("%s name", name);
 
-		fputc(',', out);
-		text_print_json(out, key);
-		fputc(':', out);
-		text_print_json(out, symbol);
+		print_string(spool, ",", key);
+		print_string(spool, ":", symbol);
 		free(key);
 	}
 }
@@ -155,32 +164,24 @@ static void write_call(void *context, struct call *call)
 {
 	const struct recorded_function *function = call->function;
 	struct chrome *chrome = context;
+	struct spool *spool = chrome->spool;
 	unsigned int nr_arguments;
-	FILE *out = chrome->out;
 	struct value value;
-	double end;
 
 	open_event(chrome, call->thread, 'X', function->module,
 		   function_name(chrome->recording, function));
-	end = open_arguments(out, call->parent, call->start, call->end);
-	call->data = xmemdup(&end, sizeof(end));
-	fprintf(out, "\"on cpu\":%u", call->cpu);
+	call->real = open_arguments(spool, call->parent, call->start, call->end);
+	spool_number(spool, "\"on cpu\":", call->cpu);
 	if (call->ending != CALL_COMPLETE)
-		fprintf(out, ",\"is incomplete\":\"%s\"", call_ending_name(call->ending));
+		print_string(spool, ",\"is incomplete\":", call_ending_name(call->ending));
 	nr_arguments = value_nr_arguments(chrome->recording, function, call->arguments);
 	for (unsigned int i = 0; i < nr_arguments; i++) {
 		value = value_argument(function, call->arguments, i);
-		print_value(out, value.name, &value);
+		print_value(spool, value.name, &value);
 	}
 	if (value_result(function, call->result, &value))
-		print_value(out, "return", &value);
-	fputs("}}", out);
-}
-
-static void forget_call(void *context, struct call *call)
-{
-	(void)context;
-	free(call->data);
+		print_value(spool, "return", &value);
+	spool_text(spool, "}}");
 }
 
 static void write_pause(void *context, const struct pause *pause)
@@ -192,11 +193,12 @@ static void write_pause(void *context, const struct pause *pause)
 	if (!pause->thread->data || pause->end - pause->start < chrome->job->options->min_time)
 		return;
 	open_event(chrome, pause->thread, 'X', "state", state_name(pause->state));
-	open_arguments(chrome->out, pause->call, pause->start, pause->end);
+	open_arguments(chrome->spool, pause->call, pause->start, pause->end);
 	if (*pause_cause(pause, cause))
-		print_string(chrome->out, pause->state == STATE_SLEEPING ? "woken by" : "handling",
+		print_string(chrome->spool,
+			     pause->state == STATE_SLEEPING ? "\"woken by\":" : "\"handling\":",
 			     cause);
-	fputs("}}", chrome->out);
+	spool_text(chrome->spool, "}}");
 }
 
 static void write_mark(void *context, const struct mark *mark)
@@ -208,31 +210,32 @@ static void write_mark(void *context, const struct mark *mark)
 		[MARK_LOSS] = "events lost",
 	};
 	struct chrome *chrome = context;
-	FILE *out = chrome->out;
+	struct spool *spool = chrome->spool;
 
 	open_event(chrome, mark->thread, 'i', "mark", names[mark->kind]);
-	print_time(out, "ts", mark->time);
-	fprintf(out, ",\"s\":\"%c\",\"args\":{\"on cpu\":%u,", mark->thread ? 't' : 'g', mark->cpu);
+	print_time(spool, ",\"ts\":", mark->time);
+	print_string(spool, ",\"s\":", mark->thread ? "t" : "g");
+	spool_number(spool, ",\"args\":{\"on cpu\":", mark->cpu);
 	if (mark->kind == MARK_EVENT) {
 		char *text = xstrndup(mark->data, mark->size);
 
-		print_string(out, "text", text);
+		print_string(spool, ",\"text\":", text);
 		free(text);
 	} else if (mark->kind == MARK_LOSS) {
-		fprintf(out, "\"lost\":%" PRIu64, mark->lost);
+		spool_number(spool, ",\"lost\":", mark->lost);
 	} else {
-		print_string(out, "function", function_name(chrome->recording, mark->function));
+		print_string(spool,
+			     ",\"function\":", function_name(chrome->recording, mark->function));
 	}
-	fputs("}}", out);
+	spool_text(spool, "}}");
 }
 
 static void write_name(struct chrome *chrome, struct thread *thread, const char *of,
 		       const char *name)
 {
 	open_event(chrome, thread, 'M', "__metadata", of);
-	fputs(",\"ts\":0,\"args\":{", chrome->out);
-	print_string(chrome->out, "name", name);
-	fputs("}}", chrome->out);
+	print_string(chrome->spool, ",\"ts\":0,\"args\":{\"name\":", name);
+	spool_text(chrome->spool, "}}");
 }
 
 /* A track is named last, when exec and renaming are over. */
@@ -257,7 +260,6 @@ void export_chrome(const struct export_job *job)
 {
 	static const struct calls_ops ops = {
 		.begin = write_call,
-		.end = forget_call,
 		.pause = write_pause,
 		.mark = write_mark,
 		.thread_end = close_track,
@@ -266,7 +268,7 @@ void export_chrome(const struct export_job *job)
 	struct chrome chrome = {
 		.job = job,
 		.recording = job->source->recording,
-		.out = job->out,
+		.spool = spool_open(job->out),
 		.last_spare_id = HIDDEN_PID,
 	};
 
@@ -274,6 +276,7 @@ void export_chrome(const struct export_job *job)
 		warning("a timeline shows when things happened, so --compensate does not change it");
 	fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", job->out);
 	calls_read(job->source, job->options, &ops, &chrome);
+	spool_close(chrome.spool);
 	fputs("\n]}\n", job->out);
 	HASH_CLEAR(hh, chrome.by_id);
 	for (struct track *track = chrome.newest, *older; track; track = older) {

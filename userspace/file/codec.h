@@ -65,9 +65,20 @@ struct decoder {
 /* How much memory decoding a block takes, or 0 if its header is not sound. */
 size_t block_memory(const struct block_header *header, size_t size);
 
-void decoder_load(struct decoder *decoder, ZSTD_DCtx *zstd, const void *block, size_t size);
+void decoder_load(struct decoder *decoder, const void *block, size_t size);
 /* NULL at the block's end, or once it has proved to be damaged. */
 const struct xtrace_chunk *decoder_next(struct decoder *decoder);
 void decoder_free(struct decoder *decoder);
+
+/* The steps of decoder_next(). Each returns false if the block is damaged. */
+bool decoder_take_header(struct decoder *decoder, struct xtrace_chunk *chunk);
+/* @room is the slots that are left in its chunk. */
+bool decoder_take_record(struct decoder *decoder, struct xtrace_record *record, size_t room);
+
+static inline bool decoder_is_at_end(const struct decoder *decoder)
+{
+	return decoder->next_extra == decoder->header.extras_size &&
+	       decoder->next_record == decoder->header.nr_records;
+}
 
 #endif

@@ -20,12 +20,13 @@ size_t block_memory(const struct block_header *header, size_t size)
 	return (size_t)header->nr_records * BYTES_PER_RECORD + header->extras_size;
 }
 
-void decoder_load(struct decoder *decoder, ZSTD_DCtx *zstd, const void *block, size_t size)
+void decoder_load(struct decoder *decoder, const void *block, size_t size)
 {
 	const struct block_header *header = block;
 	const char *stored = (const char *)(header + 1);
 	size_t memory = block_memory(header, size), count;
 	unsigned char *starts[NR_BLOCK_COLUMNS + 1];
+	ZSTD_DCtx *zstd;
 
 	decoder->damaged = !memory;
 	if (decoder->damaged)
@@ -44,6 +45,9 @@ void decoder_load(struct decoder *decoder, ZSTD_DCtx *zstd, const void *block, s
 	decoder->columns = (struct columns){ decoder->memory, starts[COLUMN_TIMES_LOW],
 					     starts[COLUMN_TIMES_HIGH], starts[COLUMN_EXTRAS] };
 
+	zstd = ZSTD_createDCtx();
+	if (!zstd)
+		die("out of memory");
 	for (int i = 0; i < NR_BLOCK_COLUMNS; stored += header->stored_size[i++]) {
 		size_t wanted = starts[i + 1] - starts[i];
 
@@ -51,6 +55,7 @@ void decoder_load(struct decoder *decoder, ZSTD_DCtx *zstd, const void *block, s
 		    wanted)
 			decoder->damaged = true;
 	}
+	ZSTD_freeDCtx(zstd);
 }
 
 static inline bool take_extra(struct decoder *decoder, void *data, size_t size)
@@ -118,7 +123,7 @@ static bool take_sized(struct decoder *decoder, struct xtrace_record *record, si
 	       take_extra(decoder, record + 1, (size_t)payload_slots(record) * XTRACE_SLOT_SIZE);
 }
 
-static bool take_any(struct decoder *decoder, struct xtrace_record *record, size_t room)
+bool decoder_take_record(struct decoder *decoder, struct xtrace_record *record, size_t room)
 {
 	size_t at = decoder->next_record++;
 	unsigned int code;
@@ -138,17 +143,22 @@ static bool take_any(struct decoder *decoder, struct xtrace_record *record, size
 	return true;
 }
 
+bool decoder_take_header(struct decoder *decoder, struct xtrace_chunk *chunk)
+{
+	return take_extra(decoder, chunk, sizeof(*chunk)) && chunk_size_is_sound(chunk) &&
+	       chunk->cpu == decoder->header.cpu;
+}
+
 static bool take_chunk(struct decoder *decoder, struct xtrace_chunk *chunk)
 {
 	struct xtrace_record *record = chunk->records;
 	const struct xtrace_record *end;
 
-	if (!take_extra(decoder, chunk, sizeof(*chunk)) || !chunk_size_is_sound(chunk) ||
-	    chunk->cpu != decoder->header.cpu)
+	if (!decoder_take_header(decoder, chunk))
 		return false;
 	end = chunk_end(chunk);
 	while ((record = take_usual(decoder, record, end - record)) < end) {
-		if (!take_any(decoder, record, end - record))
+		if (!decoder_take_record(decoder, record, end - record))
 			return false;
 		record += 1 + payload_slots(record);
 	}
@@ -157,8 +167,7 @@ static bool take_chunk(struct decoder *decoder, struct xtrace_chunk *chunk)
 
 const struct xtrace_chunk *decoder_next(struct decoder *decoder)
 {
-	if (decoder->damaged || (decoder->next_extra == decoder->header.extras_size &&
-				 decoder->next_record == decoder->header.nr_records))
+	if (decoder->damaged || decoder_is_at_end(decoder))
 		return NULL;
 	decoder->damaged = !take_chunk(decoder, &decoder->buffer.chunk);
 	return decoder->damaged ? NULL : &decoder->buffer.chunk;

@@ -1,60 +1,51 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Opening a file walks its sections once: it checks them all, reads the metadata, and
- * notes where each CPU's blocks lie. A strand then decodes its blocks one at a time.
- */
+/* Opening a file walks its sections once: it checks them all, reads the metadata, and lists the blocks. */
 #include "file/reader.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
-#include <xtrace/device.h>
+#include <zstd.h>
 
 #include "base/memory.h"
-#include "file/codec.h"
+#include "base/parallel.h"
+#include "file/blocks.h"
 #include "file/metadata.h"
 
-/* For a block of each CPU at once. No file of ours comes near it. */
-#define MAX_BLOCK_MEMORY (512U << 20)
 #define SEARCH_STEP 4096
+#define SECTIONS_AT_ONCE 1024
+#define SECTIONS_PER_THREAD 16
 
-struct block_place {
+struct section {
 	uint64_t offset;
-	size_t size;
-};
+	struct section_header header;
 
-struct strand {
-	struct block_place *blocks;
-	size_t nr_blocks;
-	size_t memory; /* for the largest */
-	uint64_t lost;
+	/* What check_section() finds. */
+	int error; /* an errno */
+	bool whole, sound;
+	struct block_header block;
 };
 
 struct reader {
-	struct source source;
+	struct source *source;
 	int fd;
-	ZSTD_DCtx *zstd;
-	void *payload;
-	size_t payload_room;
-	struct strand *strands;
-
-	/* While opening. */
-	struct strand cpus[FILE_MAX_CPUS];
 	struct metadata_parser parser;
-	size_t metadata_size, block_memory;
-	uint64_t first_time, last_time;
+	size_t metadata_size;
+	struct section *waiting; /* to be checked */
+	size_t nr_waiting;
+	bool cut_short;
 };
 
-struct cursor {
-	const struct strand *strand;
-	size_t next_block;
-	struct decoder decoder;
-};
-
-static struct reader *reader_of(struct source *source)
+static void unreadable_at(struct reader *reader, uint64_t offset, int error)
 {
-	return container_of(source, struct reader, source);
+	source_damaged(reader->source, "unreadable at byte %" PRIu64 " (%s)", offset,
+		       strerror(error));
+}
+
+static void damaged_at(struct reader *reader, uint64_t offset)
+{
+	source_damaged(reader->source, "damaged at byte %" PRIu64, offset);
 }
 
 /* Returns less than @size only at the end of the file, or of what can be read of it. */
@@ -63,79 +54,18 @@ static size_t read_at(struct reader *reader, uint64_t offset, void *data, size_t
 	ssize_t length = TEMP_FAILURE_RETRY(pread(reader->fd, data, size, (off_t)offset));
 
 	if (length < 0)
-		source_damaged(&reader->source, "unreadable at byte %" PRIu64 " (%m)", offset);
+		unreadable_at(reader, offset, errno);
 	return MAX(length, 0);
 }
 
-static bool read_payload(struct reader *reader, uint64_t offset, size_t size)
+static uint64_t payload_offset(const struct section *section)
 {
-	if (size >= reader->payload_room) {
-		reader->payload_room = size + 1;
-		reader->payload = xreallocarray(reader->payload, reader->payload_room, 1);
-	}
-	return read_at(reader, offset, reader->payload, size) == size;
+	return section->offset + sizeof(section->header);
 }
 
-static void damaged_at(struct reader *reader, uint64_t offset)
+static bool parse_metadata(struct reader *reader, const void *payload, size_t stored)
 {
-	source_damaged(&reader->source, "damaged at byte %" PRIu64, offset);
-}
-
-static void *open_strand(struct source *source, unsigned int strand)
-{
-	struct cursor *cursor = xcalloc(1, sizeof(*cursor));
-
-	cursor->strand = &reader_of(source)->strands[strand];
-	return cursor;
-}
-
-static const struct xtrace_chunk *next_chunk(struct source *source, void *place)
-{
-	struct reader *reader = reader_of(source);
-	struct cursor *cursor = place;
-	const struct block_place *blocks = cursor->strand->blocks, *block;
-	const struct xtrace_chunk *chunk;
-
-	while (!(chunk = decoder_next(&cursor->decoder))) {
-		if (cursor->decoder.damaged)
-			damaged_at(reader, blocks[cursor->next_block - 1].offset);
-		if (cursor->next_block == cursor->strand->nr_blocks)
-			break;
-		block = &blocks[cursor->next_block++];
-		if (read_payload(reader, block->offset, block->size))
-			decoder_load(&cursor->decoder, reader->zstd, reader->payload, block->size);
-		else
-			cursor->decoder.damaged = true;
-	}
-	return chunk;
-}
-
-static void close_strand(struct source *source, void *place)
-{
-	struct cursor *cursor = place;
-
-	(void)source;
-	decoder_free(&cursor->decoder);
-	free(cursor);
-}
-
-static void close_reader(struct source *source)
-{
-	struct reader *reader = reader_of(source);
-
-	for (unsigned int cpu = 0; cpu < FILE_MAX_CPUS; cpu++)
-		free(reader->cpus[cpu].blocks);
-	recording_free(source->recording);
-	ZSTD_freeDCtx(reader->zstd);
-	close(reader->fd);
-	free(reader->strands);
-	free(reader->payload);
-	free(reader);
-}
-
-static bool take_metadata(struct reader *reader, size_t stored)
-{
-	unsigned long long size = ZSTD_getFrameContentSize(reader->payload, stored);
+	unsigned long long size = ZSTD_getFrameContentSize(payload, stored);
 	char *lines;
 	bool sound;
 
@@ -143,34 +73,21 @@ static bool take_metadata(struct reader *reader, size_t stored)
 		return false;
 	reader->metadata_size += size;
 	lines = xmalloc(size + 1);
-	sound = ZSTD_decompressDCtx(reader->zstd, lines, size, reader->payload, stored) == size &&
+	sound = ZSTD_decompress(lines, size, payload, stored) == size &&
 		metadata_parse(&reader->parser, lines, size);
 	free(lines);
 	return sound;
 }
 
-static bool take_block(struct reader *reader, uint64_t offset, size_t size)
+static bool take_metadata(struct reader *reader, const struct section *section)
 {
-	const struct block_header *header = reader->payload;
-	size_t memory = block_memory(header, size);
-	struct strand *strand;
+	size_t size = section->header.size;
+	void *payload = xmalloc(size + 1);
+	bool sound = read_at(reader, payload_offset(section), payload, size) == size &&
+		     parse_metadata(reader, payload, size);
 
-	if (!memory)
-		return false;
-	strand = &reader->cpus[header->cpu];
-	if (memory > strand->memory) {
-		if (reader->block_memory + memory - strand->memory > MAX_BLOCK_MEMORY)
-			return false;
-		reader->block_memory += memory - strand->memory;
-		strand->memory = memory;
-	}
-	*ARRAY_APPEND(strand->blocks, strand->nr_blocks) = (struct block_place){ offset, size };
-	strand->lost = header->lost;
-	if (header->flags & BLOCK_HAS_OFF)
-		reader->source.strands_are_independent = false;
-	reader->first_time = MIN(reader->first_time, header->first_time);
-	reader->last_time = MAX(reader->last_time, header->last_time);
-	return true;
+	free(payload);
+	return sound;
 }
 
 static bool checksums_match(uint64_t stored, uint64_t computed)
@@ -182,16 +99,50 @@ static bool checksums_match(uint64_t stored, uint64_t computed)
 	return stored == computed;
 }
 
-static bool take_section(struct reader *reader, const struct section_header *header,
-			 uint64_t offset)
+/* On any thread. */
+static void check_section(void *context, size_t index)
 {
-	if (!checksums_match(header->checksum, XXH3_64bits(reader->payload, header->size)))
-		return false;
-	if (header->type == SECTION_METADATA)
-		return take_metadata(reader, header->size);
-	if (header->type == SECTION_BLOCK)
-		return take_block(reader, offset, header->size);
+	const struct reader *reader = context;
+	struct section *section = &reader->waiting[index];
+	size_t size = section->header.size;
+	void *payload = xmalloc(size + 1);
+	ssize_t length = TEMP_FAILURE_RETRY(
+		pread(reader->fd, payload, size, (off_t)payload_offset(section)));
+
+	section->error = length < 0 ? errno : 0;
+	section->whole = length == (ssize_t)size;
+	section->sound = section->whole &&
+			 checksums_match(section->header.checksum, XXH3_64bits(payload, size));
+	if (section->sound)
+		memcpy(&section->block, payload, MIN(size, sizeof(section->block)));
+	free(payload);
+}
+
+static bool take_section(struct reader *reader, const struct section *section)
+{
+	if (section->header.type == SECTION_METADATA)
+		return take_metadata(reader, section);
+	if (section->header.type == SECTION_BLOCK)
+		return blocks_add(reader->source, &section->block, payload_offset(section),
+				  section->header.size);
 	return true;
+}
+
+static void take_waiting(struct reader *reader)
+{
+	parallel_for(reader->nr_waiting, parallel_threads(reader->nr_waiting / SECTIONS_PER_THREAD),
+		     check_section, reader);
+	for (size_t i = 0; i < reader->nr_waiting && !reader->cut_short; i++) {
+		const struct section *section = &reader->waiting[i];
+
+		if (section->error)
+			unreadable_at(reader, payload_offset(section), section->error);
+		if (!section->whole)
+			reader->cut_short = true;
+		else if (!section->sound || !take_section(reader, section))
+			damaged_at(reader, section->offset);
+	}
+	reader->nr_waiting = 0;
 }
 
 static bool header_is_sound(const struct section_header *header)
@@ -222,46 +173,25 @@ static void walk_sections(struct reader *reader)
 	struct section_header header;
 	size_t length;
 
+	reader->waiting = xreallocarray(NULL, SECTIONS_AT_ONCE, sizeof(*reader->waiting));
 	while ((length = read_at(reader, offset, &header, sizeof(header))) == sizeof(header)) {
-		if (!header_is_sound(&header)) {
+		bool sound = header_is_sound(&header);
+
+		if (!sound || reader->nr_waiting == SECTIONS_AT_ONCE)
+			take_waiting(reader);
+		if (sound) {
+			reader->waiting[reader->nr_waiting++] = (struct section){ offset, header };
+			offset += sizeof(header) + header.size;
+		} else {
 			damaged_at(reader, offset);
 			offset = search_section(reader, offset + 1);
-			continue;
 		}
-		if (!read_payload(reader, offset + sizeof(header), header.size))
-			break;
-		if (!take_section(reader, &header, offset + sizeof(header)))
-			damaged_at(reader, offset);
-		offset += sizeof(header) + header.size;
 	}
-	if (length || !reader->parser.ended || !reader->parser.begun)
-		source_damaged(&reader->source, "cut short at byte %jd",
+	take_waiting(reader);
+	free(reader->waiting);
+	if (length || reader->cut_short || !reader->parser.ended || !reader->parser.begun)
+		source_damaged(reader->source, "cut short at byte %jd",
 			       (intmax_t)lseek(reader->fd, 0, SEEK_END));
-}
-
-/* Without the clock's rate no time would be right, so then there are no strands. */
-static void gather_strands(struct reader *reader)
-{
-	struct recording *recording = reader->source.recording;
-	struct recording_info *info = &recording->info;
-	uint64_t lost = 0;
-
-	for (unsigned int cpu = 0; reader->parser.begun && cpu < FILE_MAX_CPUS; cpu++) {
-		if (reader->cpus[cpu].nr_blocks)
-			*ARRAY_APPEND(reader->strands,
-				      reader->source.nr_strands) = reader->cpus[cpu];
-		lost += reader->cpus[cpu].lost;
-	}
-	if (!reader->source.nr_strands)
-		return;
-	recording->lost = MAX(recording->lost, lost);
-	recording->stop_time = MAX(recording->stop_time, reader->last_time);
-	/* A flight recorder may have started days before the oldest chunk that it still had. */
-	if (info->flags & XTRACE_RECORD_FLIGHT && reader->first_time > info->start_time) {
-		if (info->start_realtime)
-			info->start_realtime += recording_time(recording, reader->first_time);
-		info->start_time = reader->first_time;
-	}
 }
 
 bool reader_recognises(int fd)
@@ -309,25 +239,17 @@ static bool check_version(struct reader *reader, const char *name)
 
 struct source *reader_open(int fd, const char *name)
 {
-	static const struct source_ops ops = { open_strand, next_chunk, close_strand,
-					       close_reader };
-	struct reader *reader = xcalloc(1, sizeof(*reader));
+	struct recording *recording = recording_new(&(struct recording_info){});
+	struct reader reader = { blocks_open(fd, recording), fd, { .recording = recording } };
 
-	reader->source.ops = &ops;
-	reader->source.recording = recording_new(&(struct recording_info){});
-	reader->parser.recording = reader->source.recording;
-	reader->source.strands_are_independent = true;
-	reader->fd = fd;
-	reader->first_time = UINT64_MAX;
-	reader->zstd = ZSTD_createDCtx();
-	if (!reader->zstd)
-		die("out of memory");
-	if (!check_version(reader, name)) {
-		close_reader(&reader->source);
+	if (!check_version(&reader, name)) {
+		reader.source->ops->close(reader.source);
 		return NULL;
 	}
-	walk_sections(reader);
-	metadata_parser_free(&reader->parser);
-	gather_strands(reader);
-	return &reader->source;
+	walk_sections(&reader);
+	/* Without the clock's rate no time would be right, so then there are no strands. */
+	if (reader.parser.begun)
+		blocks_gather(reader.source);
+	metadata_parser_free(&reader.parser);
+	return reader.source;
 }

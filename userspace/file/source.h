@@ -17,6 +17,27 @@
 
 struct source;
 
+/* Stands for chunks that follow each other, from its own sequence number on. Its size has no limit. */
+struct chunk_run {
+	struct xtrace_chunk *chunk;
+	uint64_t last_sequence;
+};
+
+/* What a source that can skip ahead adds. Its cursors may be used by different threads. */
+struct skipping_ops {
+	/*
+	 * In place of the next chunks, their outline (file/outline.h), if they all lie before
+	 * @clock. It is good until the next call with this cursor. Once this has given NULL, or
+	 * next_chunk() has been called, it gives NULL.
+	 */
+	const struct chunk_run *(*next_outline)(struct source *source, void *cursor,
+						uint64_t clock);
+	/* Makes outlines ahead of time, on all CPUs. No other thread may use the source meanwhile. */
+	void (*prepare)(struct source *source, uint64_t clock);
+	/* About how many records lie before @clock. */
+	double (*records_before)(const struct source *source, uint64_t clock);
+};
+
 struct source_ops {
 	/* A place at the start of @strand. Several may be open on one strand at once. */
 	void *(*open_strand)(struct source *source, unsigned int strand);
@@ -32,6 +53,8 @@ struct source_ops {
 
 struct source {
 	const struct source_ops *ops;
+	const struct skipping_ops *skipping; /* or NULL */
+	size_t cursors_memory;		     /* with @skipping: for a cursor on each strand */
 	struct recording *recording;
 	unsigned int nr_strands;
 	/* It is known to hold no OFF, the one record that reaches into other strands' open calls. */

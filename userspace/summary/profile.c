@@ -18,13 +18,16 @@ static __attribute__((noinline)) struct profile_row *add_row(
 	return row;
 }
 
+static inline struct profile_row *row_of(struct profile *profile, uint32_t id,
+					 const struct recorded_function *function)
+{
+	return (id < profile->nr_ids ? profile->by_id[id] : NULL) ?: add_row(profile, function);
+}
+
 void profile_add(struct profile *profile, const struct call *call)
 {
-	uint32_t id = call->id;
-	struct profile_row *row = id < profile->nr_ids ? profile->by_id[id] : NULL;
+	struct profile_row *row = row_of(profile, call->id, call->function);
 
-	if (!row)
-		row = add_row(profile, call->function);
 	if (call->ending != CALL_COMPLETE) {
 		row->incomplete++;
 		return;
@@ -71,4 +74,41 @@ static void on_mark(void *profile, const struct mark *mark)
 	profile_add_mark(profile, mark);
 }
 
-const struct calls_ops profile_ops = { .end = on_end, .mark = on_mark, .any_order = true };
+static void *fork_profile(const void *profile)
+{
+	(void)profile;
+	return xcalloc(1, sizeof(struct profile));
+}
+
+static void join_profile(void *context, void *later)
+{
+	struct profile *profile = context;
+	const struct profile *part = later;
+
+	for (size_t i = 0; i < part->nr_rows; i++) {
+		const struct profile_row *more = part->rows[i];
+		struct profile_row *row = row_of(profile, more->function->id, more->function);
+
+		split_add(&row->total, &more->total);
+		row->self += more->self;
+		row->incomplete += more->incomplete;
+		histogram_merge(&row->latency, &more->latency);
+	}
+	for (size_t i = 0; i < part->nr_marks; i++)
+		*ARRAY_APPEND(profile->marks, profile->nr_marks) = part->marks[i];
+}
+
+static void release_profile(void *part)
+{
+	profile_clear(part);
+	free(part);
+}
+
+const struct calls_ops profile_ops = {
+	.end = on_end,
+	.mark = on_mark,
+	.any_order = true,
+	.fork = fork_profile,
+	.join = join_profile,
+	.release = release_profile,
+};

@@ -92,6 +92,7 @@ const char *function_label(const struct recording *recording,
 const char *function_name(const struct recording *recording,
 			  const struct recorded_function *function)
 {
-	function_label(recording, function);
+	if (!function->label)
+		function_label(recording, function);
 	return function->distinct_name;
 }

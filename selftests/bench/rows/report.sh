@@ -26,7 +26,7 @@ if wanted xtrace || wanted llvm-xray; then
 fi
 
 if wanted xtrace; then
-	summarize xtrace "$calls" ./xtracectl report -i "$results/usual.data"
+	XTRACE_THREADS=1 summarize xtrace "$calls" ./xtracectl report -i "$results/usual.data"
 fi
 
 if wanted llvm-xray; then

@@ -7,67 +7,119 @@
 #include "base/parse.h"
 #include "summary/histogram.h"
 #include "view/explain/explain.h"
+#include "view/explain/journal.h"
 
 #define DEFAULT_SLOWEST (PARTS_PER_WHOLE / 100)
 /* Typical calls lie between these percentiles of those that are not slow. */
 #define TYPICAL_FROM 40
 #define TYPICAL_TO 60
 
-struct gathering {
-	struct explanation *explanation;
+/* What tells a call from others in any pass. */
+struct candidate {
+	uint64_t duration, end;
+	uint32_t thread;
+};
 
-	/* What the first pass finds. */
+/* What the first pass finds. */
+struct survey {
+	const bool *functions;
 	struct histogram latency;
-	uint64_t worst_serial;
+	struct candidate worst;
+	uint64_t incomplete;
 	uint64_t triggers;
 	uint64_t triggers_without_call;
+};
 
-	/* The groups, as buckets of @latency. Only some calls of the slow one's first are slow. */
+struct gathering {
+	struct explanation *explanation;
+	struct survey survey;
+
+	/* The groups, as buckets of the latency. Only some calls of the slow one's first are slow. */
 	unsigned int typical_first;
 	unsigned int typical_last;
 	unsigned int slow_first;
 	uint64_t slow_in_first;
+
+	struct journal *spare;
 };
 
 /* A recursive call is part of the outermost. */
-static bool is_subject(const struct gathering *gathering, const struct call *call)
+static inline bool is_subject(const struct survey *survey, const struct call *call)
 {
-	const bool *functions = gathering->explanation->question->functions;
-
-	if (!functions[call->function->id])
+	if (!survey->functions[call->id])
 		return false;
 	for (call = call->parent; call; call = call->parent)
-		if (functions[call->function->id])
+		if (survey->functions[call->id])
 			return false;
 	return true;
 }
 
+static struct candidate candidate_of(const struct call *call)
+{
+	return (struct candidate){ call->duration, call->end, call->thread->key };
+}
+
+/* Of two that took as long, the earlier is worse. */
+static bool is_worse(struct candidate one, struct candidate other)
+{
+	if (one.duration != other.duration)
+		return one.duration > other.duration;
+	return one.end != other.end ? one.end < other.end : one.thread < other.thread;
+}
+
 static void survey_call(void *context, struct call *call)
 {
-	struct gathering *gathering = context;
+	struct survey *survey = context;
 
-	if (!is_subject(gathering, call))
+	if (!is_subject(survey, call))
 		return;
 	if (call->ending != CALL_COMPLETE) {
-		gathering->explanation->incomplete++;
+		survey->incomplete++;
 		return;
 	}
-	if (!gathering->latency.count || call->duration > gathering->latency.max)
-		gathering->worst_serial = call->serial;
-	histogram_add(&gathering->latency, call->duration);
+	if (!survey->latency.count || is_worse(candidate_of(call), survey->worst))
+		survey->worst = candidate_of(call);
+	histogram_add(&survey->latency, call->duration);
 }
 
 static void survey_mark(void *context, const struct mark *mark)
 {
-	struct gathering *gathering = context;
+	struct survey *survey = context;
 
 	if (mark->kind != MARK_TRIGGER || mark->detail != XTRACE_TRIGGER_SLOWER ||
-	    !gathering->explanation->question->functions[mark->function->id])
+	    !survey->functions[mark->function->id])
 		return;
 	if (mark->has_call)
-		gathering->triggers++;
+		survey->triggers++;
 	else
-		gathering->triggers_without_call++;
+		survey->triggers_without_call++;
+}
+
+static void *survey_fork(const void *context)
+{
+	struct survey *part = xcalloc(1, sizeof(*part));
+
+	part->functions = ((const struct survey *)context)->functions;
+	return part;
+}
+
+static void survey_join(void *context, void *later)
+{
+	const struct survey *part = later;
+	struct survey *survey = context;
+
+	if (part->latency.count && (!survey->latency.count || is_worse(part->worst, survey->worst)))
+		survey->worst = part->worst;
+	histogram_merge(&survey->latency, &part->latency);
+	survey->incomplete += part->incomplete;
+	survey->triggers += part->triggers;
+	survey->triggers_without_call += part->triggers_without_call;
+}
+
+static void survey_release(void *part)
+{
+	histogram_clear(&((struct survey *)part)->latency);
+	free(part);
 }
 
 /* Among a hundred other slow calls, the one that a trigger caught would count for little. */
@@ -78,16 +130,16 @@ static uint64_t count_slow(const struct gathering *gathering)
 	uint64_t parts = question->slowest_parts ?: DEFAULT_SLOWEST;
 	uint64_t slow = question->slowest ?: explanation->calls * parts / PARTS_PER_WHOLE;
 
-	explanation->by_trigger = gathering->triggers && !question->slowest &&
+	explanation->by_trigger = gathering->survey.triggers && !question->slowest &&
 				  !question->slowest_parts;
 	if (explanation->by_trigger)
-		slow = gathering->triggers;
+		slow = gathering->survey.triggers;
 	return MAX(1, MIN(slow, explanation->calls - 1));
 }
 
 static void bound_groups(struct gathering *gathering)
 {
-	const struct histogram *latency = &gathering->latency;
+	const struct histogram *latency = &gathering->survey.latency;
 	uint64_t slow = count_slow(gathering), others = latency->count - slow;
 	unsigned int first = histogram_bucket(histogram_at_rank(latency, others + 1));
 	unsigned int last = histogram_bucket(latency->max);
@@ -108,7 +160,7 @@ static struct call_group *choose_group(struct gathering *gathering, const struct
 	struct explanation *explanation = gathering->explanation;
 	unsigned int bucket = histogram_bucket(call->duration);
 
-	if (call->serial == gathering->worst_serial) {
+	if (!explanation->worst.calls && !is_worse(gathering->survey.worst, candidate_of(call))) {
 		explanation->worst_thread = *call->thread;
 		explanation->worst_start = call->start;
 		explanation->worst_end = call->end;
@@ -126,64 +178,48 @@ static struct call_group *choose_group(struct gathering *gathering, const struct
 	return NULL;
 }
 
-/* A call's data is its node, and its thread's is the group. A call without one is left out. */
+/* A thread's data is its journal, while it is inside a call of the subject. */
 static void gather_begin(void *context, struct call *call)
 {
-	struct call_group *group = call->thread->data;
+	struct gathering *gathering = context;
+	struct thread *thread = call->thread;
 
-	if (call->ending != CALL_COMPLETE)
-		return;
-	if (call->parent && call->parent->data) {
-		call->data = tree_child(&group->tree, call->parent->data, call->function);
-	} else if (is_subject(context, call)) {
-		group = choose_group(context, call);
-		if (!group)
-			return;
-		call->thread->data = group;
-		call->data = tree_child(&group->tree, &group->tree.root, call->function);
-		group->calls += call->data != NULL;
+	if (!thread->data && is_subject(&gathering->survey, call)) {
+		struct journal *journal = gathering->spare ?: xcalloc(1, sizeof(*journal));
+
+		gathering->spare = journal->next_spare;
+		thread->data = journal;
 	}
+	if (thread->data)
+		journal_begin(thread->data, call);
 }
 
 static void gather_end(void *context, struct call *call)
 {
-	struct tree_node *node = call->data;
+	struct journal *journal = call->thread->data;
+	struct gathering *gathering = context;
+	struct call_group *group;
 
-	(void)context;
-	if (node) {
-		node->calls++;
-		split_add(&node->own, &call->own);
-	} else if (call->ending == CALL_COMPLETE && call->parent && call->parent->data) {
-		/* The tree is full. */
-		node = call->parent->data;
-		split_add(&node->own, &call->time);
-	}
+	if (!journal)
+		return;
+	journal_end(journal, call);
+	if (call->parent && call->parent->index)
+		return;
+
+	group = call->ending == CALL_COMPLETE ? choose_group(gathering, call) : NULL;
+	if (group)
+		group->calls++;
+	journal_close(journal, group ? &group->tree : NULL);
+	call->thread->data = NULL;
+	journal->next_spare = gathering->spare;
+	gathering->spare = journal;
 }
 
 static void gather_pause(void *context, const struct pause *pause)
 {
-	struct tree_node *node = pause->call ? pause->call->data : NULL;
-	char name[PAUSE_CAUSE_SIZE];
-
 	(void)context;
-	if (node && pause->state != STATE_RUNNABLE)
-		node->data = culprits_add(node->data, pause->state, pause_cause(pause, name),
-					  pause->end - pause->start);
-}
-
-static void merge(struct tree *tree, struct tree_node *into, const struct tree_node *from)
-{
-	into->calls += from->calls;
-	split_add(&into->own, &from->own);
-	into->data = culprits_add_all(into->data, from->data);
-	for (from = from->child; from; from = from->sibling) {
-		struct tree_node *child = tree_child(tree, into, from->function);
-
-		if (child)
-			merge(tree, child, from);
-		else
-			split_add(&into->own, &from->total);
-	}
+	if (pause->thread->data && pause->state != STATE_RUNNABLE)
+		journal_pause(pause->thread->data, pause);
 }
 
 static void warn_of_partial_trigger(const struct recording *recording)
@@ -195,41 +231,54 @@ static void warn_of_partial_trigger(const struct recording *recording)
 		warning("a call that met the trigger is not whole in the recording; record with a larger -m, or fewer functions");
 }
 
-bool explain_gather(struct explanation *explanation, const struct explain_question *question)
+static void gather(struct gathering *gathering)
 {
-	static const struct calls_ops survey_ops = { .end = survey_call, .mark = survey_mark };
-	static const struct calls_ops gather_ops = {
+	static const struct calls_ops ops = {
 		.begin = gather_begin,
 		.end = gather_end,
 		.pause = gather_pause,
-		.foresee = true,
+		.any_order = true,
 	};
-	struct gathering gathering = { .explanation = explanation };
+	const struct explain_question *question = gathering->explanation->question;
 
-	*explanation = (struct explanation){ .question = question };
-	calls_read(question->source, question->options, &survey_ops, &gathering);
-	if (gathering.triggers_without_call)
+	calls_read(question->source, question->options, &ops, gathering);
+	while (gathering->spare) {
+		struct journal *journal = gathering->spare;
+
+		gathering->spare = journal->next_spare;
+		journal_free(journal);
+	}
+}
+
+bool explain_gather(struct explanation *explanation, const struct explain_question *question)
+{
+	static const struct calls_ops survey_ops = {
+		.end = survey_call,
+		.mark = survey_mark,
+		.any_order = true,
+		.fork = survey_fork,
+		.join = survey_join,
+		.release = survey_release,
+	};
+	struct gathering gathering = { explanation, { question->functions } };
+	struct survey *survey = &gathering.survey;
+
+	calls_read(question->source, question->options, &survey_ops, survey);
+	*explanation = (struct explanation){ question, survey->latency.count, survey->incomplete };
+	if (survey->triggers_without_call)
 		warn_of_partial_trigger(question->source->recording);
-	explanation->calls = gathering.latency.count;
 	if (!explanation->calls)
 		return false;
 	bound_groups(&gathering);
-	histogram_clear(&gathering.latency);
+	histogram_clear(&survey->latency);
 
-	calls_read(question->source, question->options, &gather_ops, &gathering);
+	gather(&gathering);
 	tree_finish(&explanation->worst.tree);
-	merge(&explanation->slow.tree, &explanation->slow.tree.root, &explanation->worst.tree.root);
+	culprit_tree_add(&explanation->slow.tree, &explanation->worst.tree);
 	explanation->slow.calls += explanation->worst.calls;
 	tree_finish(&explanation->slow.tree);
 	tree_finish(&explanation->typical.tree);
 	return true;
-}
-
-static void clear_group(struct call_group *group)
-{
-	for (struct tree_node *node = &group->tree.root; node; node = tree_next(node))
-		culprits_free(node->data);
-	tree_clear(&group->tree);
 }
 
 void explain_clear(struct explanation *explanation)
@@ -239,9 +288,9 @@ void explain_clear(struct explanation *explanation)
 		culprits_free(explanation->causes[i].culprits);
 	}
 	free(explanation->causes);
-	clear_group(&explanation->typical);
-	clear_group(&explanation->slow);
-	clear_group(&explanation->worst);
+	culprit_tree_clear(&explanation->typical.tree);
+	culprit_tree_clear(&explanation->slow.tree);
+	culprit_tree_clear(&explanation->worst.tree);
 }
 
 static void remember_trigger(void *context, const struct mark *mark)

@@ -3,7 +3,6 @@
  * replay --json and --csv. What is not a call has a line of the same form, with a name
  * in brackets, so that a script which expects only calls does not stumble over it.
  */
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -19,30 +18,43 @@ struct line {
 	const uint64_t *duration; /* or NULL */
 };
 
-static void begin_json(const struct line *line)
+static void begin_json(const struct replay *replay, const struct line *line)
 {
-	fputs("{\"name\":", stdout);
-	text_print_json(stdout, line->name);
-	fputs(",\"task\":", stdout);
-	text_print_json(stdout, line->thread->name);
-	printf(",\"pid\":%u,\"tid\":%u,\"cpu\":%u,\"depth\":%u,\"start_ns\":%" PRIu64
-	       ",\"duration_ns\":",
-	       line->thread->pid, line->thread->tid, line->cpu, line->depth, line->start);
+	struct spool *spool = replay->spool;
+
+	replay_begin_line(replay);
+	spool_text(spool, "{\"name\":");
+	spool_json(spool, line->name);
+	spool_text(spool, ",\"task\":");
+	spool_json(spool, line->thread->name);
+	spool_number(spool, ",\"pid\":", line->thread->pid);
+	spool_number(spool, ",\"tid\":", line->thread->tid);
+	spool_number(spool, ",\"cpu\":", line->cpu);
+	spool_number(spool, ",\"depth\":", line->depth);
+	spool_number(spool, ",\"start_ns\":", line->start);
 	if (line->duration)
-		printf("%" PRIu64, *line->duration);
+		spool_number(spool, ",\"duration_ns\":", *line->duration);
 	else
-		fputs("null", stdout);
+		spool_text(spool, ",\"duration_ns\":null");
 }
 
-static void begin_csv(const struct line *line)
+static void begin_csv(const struct replay *replay, const struct line *line)
 {
-	text_print_csv(stdout, line->name);
-	putchar(',');
-	text_print_csv(stdout, line->thread->name);
-	printf(",%u,%u,%u,%u,%" PRIu64 ",", line->thread->pid, line->thread->tid, line->cpu,
-	       line->depth, line->start);
+	struct spool *spool = replay->spool;
+
+	replay_begin_line(replay);
+	spool_csv(spool, line->name);
+	spool_text(spool, ",");
+	spool_csv(spool, line->thread->name);
+	spool_number(spool, ",", line->thread->pid);
+	spool_number(spool, ",", line->thread->tid);
+	spool_number(spool, ",", line->cpu);
+	spool_number(spool, ",", line->depth);
+	spool_number(spool, ",", line->start);
 	if (line->duration)
-		printf("%" PRIu64, *line->duration);
+		spool_number(spool, ",", *line->duration);
+	else
+		spool_text(spool, ",");
 }
 
 static struct line line_of(const struct call *call)
@@ -55,44 +67,48 @@ static struct line line_of(const struct call *call)
 			      call->ending == CALL_COMPLETE ? &call->duration : NULL };
 }
 
-static void print_text_member(const char *prefix, const char *key, const char *text)
+static void print_text_member(struct spool *spool, const char *prefix, const char *key,
+			      const char *text)
 {
-	printf(",\"%s%s\":", prefix, key);
-	text_print_json(stdout, text);
+	spool_text(spool, ",\"");
+	spool_text(spool, prefix);
+	spool_text(spool, key);
+	spool_text(spool, "\":");
+	spool_json(spool, text);
 }
 
-/* What follows a bare value. */
-static void describe_value(const char *prefix, const struct value *value)
+/* A bare value, and the members that describe it. */
+static void print_value_json(struct spool *spool, const char *prefix, const struct value *value)
 {
-	print_text_member(prefix, "type", value->type ? value->type->name : NULL);
+	value_print_json(spool_file(spool), value);
+	print_text_member(spool, prefix, "type", value->type ? value->type->name : NULL);
 	if (value_symbol(value))
-		print_text_member(prefix, "symbol", value_symbol(value));
+		print_text_member(spool, prefix, "symbol", value_symbol(value));
 	if (value->cut)
-		printf(",\"%scut\":true", prefix);
+		fprintf(spool_file(spool), ",\"%scut\":true", prefix);
 }
 
-static void print_values_json(const struct recording *recording, const struct call *call)
+static void print_values_json(const struct replay *replay, const struct call *call)
 {
-	unsigned int count = value_nr_arguments(recording, call->function, call->arguments);
+	unsigned int count = value_nr_arguments(replay->source->recording, call->function,
+						call->arguments);
+	struct spool *spool = replay->spool;
 	struct value value;
 
-	fputs(",\"args\":[", stdout);
+	spool_text(spool, ",\"args\":[");
 	for (unsigned int i = 0; i < count; i++) {
 		value = value_argument(call->function, call->arguments, i);
-		fputs(i ? ",{\"name\":" : "{\"name\":", stdout);
-		text_print_json(stdout, value.name);
-		fputs(",\"value\":", stdout);
-		value_print_json(stdout, &value);
-		describe_value("", &value);
-		putchar('}');
+		spool_text(spool, i ? ",{\"name\":" : "{\"name\":");
+		spool_json(spool, value.name);
+		spool_text(spool, ",\"value\":");
+		print_value_json(spool, "", &value);
+		spool_text(spool, "}");
 	}
-	fputs("],\"result\":", stdout);
-	if (value_result(call->function, call->result, &value)) {
-		value_print_json(stdout, &value);
-		describe_value("result_", &value);
-	} else {
-		fputs("null", stdout);
-	}
+	spool_text(spool, "],\"result\":");
+	if (value_result(call->function, call->result, &value))
+		print_value_json(spool, "result_", &value);
+	else
+		spool_text(spool, "null");
 }
 
 static void print_call_json(void *context, struct call *call)
@@ -100,26 +116,34 @@ static void print_call_json(void *context, struct call *call)
 	const struct replay *replay = context;
 	const struct recorded_function *function = call->function;
 	const struct line line = line_of(call);
-	const uint64_t *ns = call->time.ns;
+	struct spool *spool = replay->spool;
 
-	begin_json(&line);
-	print_values_json(replay->source->recording, call);
-	print_text_member("", "module", function->module);
-	if (line.duration)
-		printf(",\"self_ns\":%" PRIu64 ",\"sleeping_ns\":%" PRIu64
-		       ",\"runnable_ns\":%" PRIu64 ",\"interrupt_ns\":%" PRIu64,
-		       call->self, ns[STATE_SLEEPING], ns[STATE_RUNNABLE], ns[STATE_INTERRUPT]);
-	else
-		print_text_member("", "incomplete", call_ending_name(call->ending));
-	fputs(call->in_interrupt ? ",\"in_interrupt\":true" : "", stdout);
-	fputs(call->tail_called ? ",\"tail_called\":true" : "", stdout);
-	fputs(call->reopened ? ",\"reopened\":true" : "", stdout);
-	fputs(call->triggered ? ",\"trigger\":true" : "", stdout);
-	if (replay->with_source && function->file) {
-		print_text_member("", "file", function->file);
-		printf(",\"line\":%u", function->line);
+	begin_json(replay, &line);
+	print_values_json(replay, call);
+	spool_text(spool, ",\"module\":");
+	spool_json(spool, function->module);
+	if (line.duration) {
+		spool_number(spool, ",\"self_ns\":", call->self);
+		spool_number(spool, ",\"sleeping_ns\":", call->time.ns[STATE_SLEEPING]);
+		spool_number(spool, ",\"runnable_ns\":", call->time.ns[STATE_RUNNABLE]);
+		spool_number(spool, ",\"interrupt_ns\":", call->time.ns[STATE_INTERRUPT]);
+	} else {
+		print_text_member(spool, "", "incomplete", call_ending_name(call->ending));
 	}
-	puts("}");
+	if (call->in_interrupt)
+		spool_text(spool, ",\"in_interrupt\":true");
+	if (call->tail_called)
+		spool_text(spool, ",\"tail_called\":true");
+	if (call->reopened)
+		spool_text(spool, ",\"reopened\":true");
+	if (call->triggered)
+		spool_text(spool, ",\"trigger\":true");
+	if (replay->with_source && function->file) {
+		print_text_member(spool, "", "file", function->file);
+		spool_number(spool, ",\"line\":", function->line);
+	}
+	spool_text(spool, "}");
+	replay_end_line(replay);
 }
 
 /* Gathers what is printed to @out into one field. */
@@ -137,33 +161,34 @@ static FILE *field_open(struct field *field)
 	return field->out;
 }
 
-static void field_close(struct field *field)
+static void field_close(struct field *field, struct spool *spool)
 {
 	if (fclose(field->out))
 		die("out of memory");
-	text_print_csv(stdout, field->text);
+	spool_csv(spool, field->text);
 	free(field->text);
 }
 
-static void print_values_csv(const struct recording *recording, const struct call *call)
+static void print_values_csv(const struct replay *replay, const struct call *call)
 {
+	struct spool *spool = replay->spool;
 	struct field field;
 	struct value value;
 
-	putchar(',');
+	spool_text(spool, ",");
 	if (call->arguments) {
-		replay_print_arguments(field_open(&field), recording, call);
-		field_close(&field);
+		replay_print_arguments(field_open(&field), replay->source->recording, call);
+		field_close(&field, spool);
 	}
-	putchar(',');
+	spool_text(spool, ",");
 	if (!value_result(call->function, call->result, &value) || !value.captured)
 		return;
 	/* A negative number is no formula, and must stay a number. */
 	if (value_is_signed(&value)) {
-		value_print_json(stdout, &value);
+		value_print_json(spool_file(spool), &value);
 	} else {
 		value_print(field_open(&field), &value);
-		field_close(&field);
+		field_close(&field, spool);
 	}
 }
 
@@ -172,47 +197,54 @@ static void print_call_csv(void *context, struct call *call)
 	const struct replay *replay = context;
 	const struct recorded_function *function = call->function;
 	const struct line line = line_of(call);
-	const uint64_t *ns = call->time.ns;
+	struct spool *spool = replay->spool;
 
-	begin_csv(&line);
-	print_values_csv(replay->source->recording, call);
-	putchar(',');
-	text_print_csv(stdout, function->module);
-	if (line.duration)
-		printf(",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",", call->self,
-		       ns[STATE_SLEEPING], ns[STATE_RUNNABLE], ns[STATE_INTERRUPT]);
-	else
-		printf(",,,,,%s", call_ending_name(call->ending));
-	if (replay->with_source && function->file) {
-		putchar(',');
-		text_print_csv(stdout, function->file);
-		printf(",%u", function->line);
-	} else if (replay->with_source) {
-		fputs(",,", stdout);
+	begin_csv(replay, &line);
+	print_values_csv(replay, call);
+	spool_text(spool, ",");
+	spool_csv(spool, function->module);
+	if (line.duration) {
+		spool_number(spool, ",", call->self);
+		spool_number(spool, ",", call->time.ns[STATE_SLEEPING]);
+		spool_number(spool, ",", call->time.ns[STATE_RUNNABLE]);
+		spool_number(spool, ",", call->time.ns[STATE_INTERRUPT]);
+		spool_text(spool, ",");
+	} else {
+		spool_text(spool, ",,,,,");
+		spool_text(spool, call_ending_name(call->ending));
 	}
-	putchar('\n');
+	if (replay->with_source && function->file) {
+		spool_text(spool, ",");
+		spool_csv(spool, function->file);
+		spool_number(spool, ",", function->line);
+	} else if (replay->with_source) {
+		spool_text(spool, ",,");
+	}
+	replay_end_line(replay);
 }
 
 /* In CSV, @bytes stand in the column of the arguments. */
 static void print_other(const struct replay *replay, const struct line *line, const char *key,
 			const char *bytes, size_t length)
 {
+	struct spool *spool = replay->spool;
 	struct field field;
 
 	if (replay->format == OUTPUT_JSON) {
-		begin_json(line);
-		printf(",\"args\":[],\"result\":null,\"%s\":", key);
-		bytes_print_json(stdout, bytes, length);
-		puts("}");
-		return;
+		begin_json(replay, line);
+		fprintf(spool_file(spool), ",\"args\":[],\"result\":null,\"%s\":", key);
+		bytes_print_json(spool_file(spool), bytes, length);
+		spool_text(spool, "}");
+	} else {
+		begin_csv(replay, line);
+		spool_text(spool, ",");
+		field_open(&field);
+		for (size_t i = 0; i < length; i++)
+			fprintf(field.out, bytes[i] ? "%c" : "\\x%02x", bytes[i]);
+		field_close(&field, spool);
+		spool_text(spool, replay->with_source ? ",,,,,,,,," : ",,,,,,,");
 	}
-	begin_csv(line);
-	putchar(',');
-	field_open(&field);
-	for (size_t i = 0; i < length; i++)
-		fprintf(field.out, bytes[i] ? "%c" : "\\x%02x", bytes[i]);
-	field_close(&field);
-	puts(replay->with_source ? ",,,,,,,,," : ",,,,,,,");
+	replay_end_line(replay);
 }
 
 static void print_event(void *context, const struct mark *mark)
@@ -252,5 +284,5 @@ void replay_data(struct replay *replay)
 	if (replay->format == OUTPUT_CSV)
 		printf("name,task,pid,tid,cpu,depth,start_ns,duration_ns,args,result,module,self_ns,sleeping_ns,runnable_ns,interrupt_ns,incomplete%s\n",
 		       replay->with_source ? ",file,line" : "");
-	calls_read(replay->source, replay->options, &ops, replay);
+	replay_read(replay, &ops);
 }

@@ -3,7 +3,9 @@
 #ifndef XTRACE_VIEW_REPLAY_REPLAY_H
 #define XTRACE_VIEW_REPLAY_REPLAY_H
 
+#include "base/spool.h"
 #include "base/table.h"
+#include "base/terminal.h"
 #include "calls/calls.h"
 
 struct replay {
@@ -12,7 +14,12 @@ struct replay {
 	enum output_format format;
 	bool with_source;
 	bool with_pauses; /* in JSON and CSV; people always see them */
-	uint64_t latest;  /* private: the time of the last line */
+
+	/* Private. */
+	struct spool *spool;
+	uint64_t latest; /* the time of the last line */
+	bool on_terminal;
+	const char *dim, *reset; /* colours */
 };
 
 void replay_text(struct replay *replay);
@@ -22,6 +29,28 @@ void replay_data(struct replay *replay);
 static inline bool replay_shows_pause(const struct replay *replay, const struct pause *pause)
 {
 	return pause->call && pause->end - pause->start >= replay->options->min_time;
+}
+
+static inline void replay_read(struct replay *replay, const struct calls_ops *ops)
+{
+	replay->on_terminal = output_is_terminal();
+	replay->spool = spool_open(stdout);
+	calls_read(replay->source, replay->options, ops, replay);
+	spool_close(replay->spool);
+}
+
+/* On a terminal, lines take the place of the progress, and each shows at once. */
+static inline void replay_begin_line(const struct replay *replay)
+{
+	if (replay->on_terminal)
+		progress_end();
+}
+
+static inline void replay_end_line(const struct replay *replay)
+{
+	spool_text(replay->spool, "\n");
+	if (replay->on_terminal)
+		spool_file(replay->spool);
 }
 
 /* As between a call's brackets: fd=3, buf=0x7ffd1000 */

@@ -3,18 +3,21 @@
 
 #include "base/format.h"
 #include "base/memory.h"
+#include "base/parse.h"
 #include "base/terminal.h"
 #include "base/text.h"
 #include "view/label.h"
 #include "view/replay/replay.h"
 
 #define NAME_WIDTH 15
+#define DURATION_WIDTH 9
 
 /* A thread's data: its columns, made anew when it is renamed. */
 struct caption {
 	uint32_t tid;
 	char name[sizeof(((struct thread *)0)->name)];
 	char *text;
+	size_t length;
 };
 
 static char *caption_text(const char *name, const char *tid)
@@ -27,22 +30,27 @@ static char *caption_text(const char *name, const char *tid)
 	return text;
 }
 
-static const char *caption_of(struct thread *thread)
+static const struct caption *caption_of(struct thread *thread)
 {
+	static char blank[] = "                       ";
+	static const struct caption nobody = { .text = blank, .length = sizeof(blank) - 1 };
 	struct caption *caption;
 	char tid[12] = "-";
 
 	if (!thread)
-		return "                       ";
+		return &nobody;
 	caption = thread->data = thread->data ?: xcalloc(1, sizeof(*caption));
-	if (caption->text && caption->tid == thread->tid && !strcmp(caption->name, thread->name))
-		return caption->text;
+	if (caption->text && caption->tid == thread->tid &&
+	    !memcmp(caption->name, thread->name, sizeof(caption->name)))
+		return caption;
 	caption->tid = thread->tid;
 	memcpy(caption->name, thread->name, sizeof(caption->name));
 	if (thread->tid != XTRACE_TID_HIDDEN)
 		snprintf(tid, sizeof(tid), "%u", thread->tid);
 	free(caption->text);
-	return caption->text = caption_text(thread->name, tid);
+	caption->text = caption_text(thread->name, tid);
+	caption->length = strlen(caption->text);
+	return caption;
 }
 
 static void end_thread(void *context, struct thread *thread)
@@ -59,9 +67,22 @@ static void end_thread(void *context, struct thread *thread)
 static void begin_line(struct replay *replay, uint64_t time, uint32_t cpu, struct thread *thread,
 		       const char *duration, unsigned int depth)
 {
+	const struct caption *caption = caption_of(thread);
+	size_t size = 3 * sizeof(struct formatted) + caption->length + 2 * (size_t)depth;
+	char *out = memset(spool_room(replay->spool, size), ' ', size);
+	size_t length = strlen(duration);
+	uint64_t seconds;
+
+	replay_begin_line(replay);
 	replay->latest = MAX(replay->latest, time);
-	printf("%14s %3u %s %9s  %*s", format_seconds(replay->latest).text, cpu, caption_of(thread),
-	       duration, 2 * (int)depth, "");
+	seconds = replay->latest / NSEC_PER_SEC;
+	out = digits_of(out + (seconds < 10) + (seconds < 100) + (seconds < 1000), seconds);
+	*out++ = '.';
+	out = digits_fixed(out, replay->latest % NSEC_PER_SEC, 9) + 1;
+	out = digits_of(out + (cpu < 10) + (cpu < 100), cpu) + 1;
+	out = (char *)mempcpy(out, caption->text, caption->length) + 1;
+	out = mempcpy(out + DURATION_WIDTH - MIN(DURATION_WIDTH, length), duration, length);
+	spool_advance(replay->spool, out + 2 + 2 * (size_t)depth);
 }
 
 static unsigned int depth_inside(const struct call *call)
@@ -85,7 +106,7 @@ void replay_print_arguments(FILE *out, const struct recording *recording, const 
 	}
 }
 
-static void print_result(const struct call *call)
+static void print_result(struct spool *spool, const struct call *call)
 {
 	struct value value;
 	bool failed;
@@ -93,10 +114,10 @@ static void print_result(const struct call *call)
 	if (!value_result(call->function, call->result, &value))
 		return;
 	failed = value_errno(&value);
-	fputs(" = ", stdout);
-	fputs(failed ? colour(COLOUR_RED) : "", stdout);
-	value_print(stdout, &value);
-	fputs(failed ? colour(COLOUR_RESET) : "", stdout);
+	spool_text(spool, " = ");
+	spool_text(spool, failed ? colour(COLOUR_RED) : "");
+	value_print(spool_file(spool), &value);
+	spool_text(spool, failed ? colour(COLOUR_RESET) : "");
 }
 
 static const char *why_incomplete(const struct call *call)
@@ -115,38 +136,51 @@ static const char *why_incomplete(const struct call *call)
 	return call->reopened ? "open since before --time" : reasons[call->ending];
 }
 
-static void print_remark(bool holds, enum colour which, const char *label, const char *text)
+static void print_remark(const struct replay *replay, const char *hue, const char *label,
+			 const char *text)
 {
-	if (holds)
-		printf("  %s[%s%s]%s", colour(which), label, text, colour(COLOUR_RESET));
+	spool_text(replay->spool, "  ");
+	spool_text(replay->spool, hue);
+	spool_text(replay->spool, "[");
+	spool_text(replay->spool, label);
+	spool_text(replay->spool, text);
+	spool_text(replay->spool, "]");
+	spool_text(replay->spool, replay->reset);
 }
 
 static void begin_call(void *context, struct call *call)
 {
-	const struct replay *replay = context;
+	struct replay *replay = context;
 	const struct recording *recording = replay->source->recording;
 	bool complete = call->ending == CALL_COMPLETE;
+	struct spool *spool = replay->spool;
 
-	begin_line(context, call->start, call->cpu, call->thread,
+	begin_line(replay, call->start, call->cpu, call->thread,
 		   complete ? format_duration((int64_t)call->duration).text : "?", call->depth);
-	fputs(function_name(recording, call->function), stdout);
-	putchar('(');
-	replay_print_arguments(stdout, recording, call);
-	putchar(')');
-	print_result(call);
-	fputs(call->has_children ? " {" : "", stdout);
+	spool_text(spool, function_name(recording, call->function));
+	spool_text(spool, "(");
+	if (call->arguments)
+		replay_print_arguments(spool_file(spool), recording, call);
+	spool_text(spool, ")");
+	if (call->result)
+		print_result(spool, call);
+	if (call->has_children)
+		spool_text(spool, " {");
 
-	print_remark(call->in_interrupt && !(call->parent && call->parent->in_interrupt),
-		     COLOUR_YELLOW, "in an interrupt", "");
-	print_remark(call->tail_called, COLOUR_DIM, "tail call", "");
-	print_remark(!complete, COLOUR_DIM, "incomplete: ", why_incomplete(call));
-	print_remark(call->triggered, COLOUR_RED, "trigger", "");
+	if (call->in_interrupt && !(call->parent && call->parent->in_interrupt))
+		print_remark(replay, colour(COLOUR_YELLOW), "in an interrupt", "");
+	if (call->tail_called)
+		print_remark(replay, replay->dim, "tail call", "");
+	if (!complete)
+		print_remark(replay, replay->dim, "incomplete: ", why_incomplete(call));
+	if (call->triggered)
+		print_remark(replay, colour(COLOUR_RED), "trigger", "");
 	if (replay->with_source && call->function->file) {
-		fputs("  ", stdout);
-		text_print(stdout, call->function->file);
-		printf(":%u", call->function->line);
+		spool_text(spool, "  ");
+		text_print(spool_file(spool), call->function->file);
+		spool_number(spool, ":", call->function->line);
 	}
-	putchar('\n');
+	replay_end_line(replay);
 }
 
 static void end_call(void *context, struct call *call)
@@ -156,33 +190,42 @@ static void end_call(void *context, struct call *call)
 	if (!call->has_children)
 		return;
 	begin_line(context, call->end, call->thread->cpu, call->thread, "", call->depth);
-	printf("} %s%s%s\n", colour(COLOUR_DIM),
-	       function_name(replay->source->recording, call->function), colour(COLOUR_RESET));
+	spool_text(replay->spool, "} ");
+	if (replay->on_terminal)
+		spool_text(replay->spool, replay->dim);
+	spool_text(replay->spool, function_name(replay->source->recording, call->function));
+	if (replay->on_terminal)
+		spool_text(replay->spool, replay->reset);
+	replay_end_line(replay);
 }
 
 /* It stands where it ends, to keep the lines in the order of time. */
 static void print_pause(void *context, const struct pause *pause)
 {
 	static const char *const verbs[NR_STATES] = {
-		[STATE_SLEEPING] = "slept",
-		[STATE_RUNNABLE] = "waited for a CPU",
-		[STATE_INTERRUPT] = "interrupted",
+		[STATE_SLEEPING] = "-- slept",
+		[STATE_RUNNABLE] = "-- waited for a CPU",
+		[STATE_INTERRUPT] = "-- interrupted",
 	};
+	struct replay *replay = context;
+	struct spool *spool = replay->spool;
 	char cause[PAUSE_CAUSE_SIZE];
 
-	if (!replay_shows_pause(context, pause))
+	if (!replay_shows_pause(replay, pause))
 		return;
-	begin_line(context, pause->end, pause->thread->cpu, pause->thread,
+	begin_line(replay, pause->end, pause->thread->cpu, pause->thread,
 		   format_duration((int64_t)(pause->end - pause->start)).text,
 		   depth_inside(pause->call));
-	printf("%s-- %s", colour(COLOUR_YELLOW), verbs[pause->state]);
+	spool_text(spool, colour(COLOUR_YELLOW));
+	spool_text(spool, verbs[pause->state]);
 	if (pause->state == STATE_SLEEPING && pause->blocked)
-		fputs(" uninterruptibly", stdout);
+		spool_text(spool, " uninterruptibly");
 	if (*pause_cause(pause, cause)) {
-		fputs(pause->state == STATE_SLEEPING ? ", woken by " : " by ", stdout);
-		text_print(stdout, cause);
+		spool_text(spool, pause->state == STATE_SLEEPING ? ", woken by " : " by ");
+		text_print(spool_file(spool), cause);
 	}
-	puts(colour(COLOUR_RESET));
+	spool_text(spool, replay->reset);
+	replay_end_line(replay);
 }
 
 static const char *why_off(unsigned int detail)
@@ -194,25 +237,29 @@ static const char *why_off(unsigned int detail)
 
 static void print_mark(void *context, const struct mark *mark)
 {
-	const struct recording *recording = ((const struct replay *)context)->source->recording;
+	struct replay *replay = context;
+	const struct recording *recording = replay->source->recording;
+	FILE *out;
 
-	begin_line(context, mark->time, mark->cpu, mark->thread, "", depth_inside(mark->call));
-	printf("%s-- ", colour(mark->kind == MARK_EVENT ? COLOUR_GREEN : COLOUR_RED));
+	begin_line(replay, mark->time, mark->cpu, mark->thread, "", depth_inside(mark->call));
+	out = spool_file(replay->spool);
+	fprintf(out, "%s-- ", colour(mark->kind == MARK_EVENT ? COLOUR_GREEN : COLOUR_RED));
 	if (mark->kind == MARK_EVENT) {
-		fputs("event ", stdout);
-		bytes_print(stdout, mark->data, mark->size, mark->detail & XTRACE_STRING_CUT);
+		fputs("event ", out);
+		bytes_print(out, mark->data, mark->size, mark->detail & XTRACE_STRING_CUT);
 	} else if (mark->kind == MARK_TRIGGER) {
-		printf("%s met the trigger", function_name(recording, mark->function));
+		fprintf(out, "%s met the trigger", function_name(recording, mark->function));
 	} else if (mark->kind == MARK_OFF) {
-		printf("%s was %s", function_name(recording, mark->function),
-		       why_off(mark->detail));
+		fprintf(out, "%s was %s", function_name(recording, mark->function),
+			why_off(mark->detail));
 	} else if (mark->lost) {
-		printf("%s event%s lost on this CPU", format_count((int64_t)mark->lost).text,
-		       plural(mark->lost));
+		fprintf(out, "%s event%s lost on this CPU", format_count((int64_t)mark->lost).text,
+			plural(mark->lost));
 	} else {
-		fputs("events are missing on this CPU", stdout);
+		fputs("events are missing on this CPU", out);
 	}
-	puts(colour(COLOUR_RESET));
+	spool_text(replay->spool, replay->reset);
+	replay_end_line(replay);
 }
 
 void replay_text(struct replay *replay)
@@ -230,5 +277,7 @@ void replay_text(struct replay *replay)
 	printf("%s%14s %3s %s %9s  call%s\n", colour(COLOUR_BOLD), "seconds", "cpu", caption,
 	       "duration", colour(COLOUR_RESET));
 	free(caption);
-	calls_read(replay->source, replay->options, &ops, replay);
+	replay->dim = colour(COLOUR_DIM);
+	replay->reset = colour(COLOUR_RESET);
+	replay_read(replay, &ops);
 }
