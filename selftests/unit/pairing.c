@@ -79,11 +79,16 @@ static void check_call(void *context, struct call *call)
 	CHECK(trial, !trial->same_depths || call->depth == truth->depth);
 }
 
-/* Each takes another way through pairing: in order, running ahead, and with foresight. */
+static void ignore(void *context, struct call *call)
+{
+}
+
+/* Each takes another way through pairing: in order, running ahead, with foresight, and with that only for --min-time. */
 static const struct calls_ops checking_ops[] = {
 	{ .end = check_call },
 	{ .end = check_call, .any_order = true },
 	{ .end = check_call, .foresee = true },
+	{ .begin = ignore, .end = check_call, .any_order = true },
 };
 
 /* Every call that the options leave is there, once, and is complete if it ended in time. */
@@ -93,7 +98,8 @@ static void check_all(struct trial *trial)
 	uint64_t from = trial->plan.start_time + options->from, to = options->to ?: UINT64_MAX;
 	size_t entered = 0, complete = 0;
 
-	calls_read(trial->source, options, &checking_ops[trial->plan.seed % 3], trial);
+	calls_read(trial->source, options,
+		   &checking_ops[trial->plan.seed % ARRAY_SIZE(checking_ops)], trial);
 	for (size_t i = 0; i < trial->books.nr_calls; i++) {
 		const struct true_call *call = &trial->books.calls[i];
 

@@ -43,7 +43,7 @@ TEST(only_work_that_lasts_is_shown)
 	dup2(output, STDOUT_FILENO);
 
 	EXPECT_STREQ("", at_first);
-	EXPECT_STREQ("\rReading: 50%\033[K", later);
+	EXPECT_STREQ("\rReading: 50%\033[K\r", later);
 	EXPECT_STREQ("\r\033[K", at_last);
 }
 

@@ -120,7 +120,8 @@ void progress(const char *format, ...)
 	va_start(args, format);
 	vsnprintf(text, sizeof(text), format, args);
 	va_end(args);
-	dprintf(progress_fd, "\r%.*s\033[K", terminal_width() - 1, text);
+	/* The cursor goes back, so that what another program prints is not appended to this. */
+	dprintf(progress_fd, "\r%.*s\033[K\r", terminal_width() - 1, text);
 	progress_shown = true;
 }
 

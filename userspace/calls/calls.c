@@ -16,6 +16,8 @@ struct calls *calls_open(struct source *source, const struct calls_options *opti
 	if (ops->foresee || (options->min_time && (ops->begin || ops->pause))) {
 		calls->foresight = foresight_open(source, options);
 		calls->foresee = foresight_tell;
+		/* Outcomes are foreseen in the order of time. */
+		calls->runs_ahead = false;
 	}
 	pass_start(calls);
 	return calls;

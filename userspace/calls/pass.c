@@ -15,6 +15,16 @@
 /* Slices share a recording, to whose functions any of them may add. */
 static pthread_mutex_t functions_lock = PTHREAD_MUTEX_INITIALIZER;
 
+static bool is_named(const struct recording *recording, uint32_t id)
+{
+	bool named;
+
+	pthread_mutex_lock(&functions_lock);
+	named = recording_function(recording, id);
+	pthread_mutex_unlock(&functions_lock);
+	return named;
+}
+
 /* Makes one up if its name was in a part of the file that is damaged. */
 static const struct recorded_function *find_function(struct recording *recording, uint32_t id)
 {
@@ -90,16 +100,19 @@ static void take_off(struct calls *calls, const struct event *event)
 {
 	uint32_t id = event->record->value;
 	struct mark mark = { .kind = MARK_OFF, .detail = record_detail(event->record) };
+	const struct function_state *state;
 
 	if (id < calls->nr_ids && calls->functions[id].nr_open)
 		for (struct task *task = calls->tasks; task; task = task->hh.next)
 			stack_turn_off(calls, task, id);
-	/* The file does not name a function that was never called. */
-	pthread_mutex_lock(&functions_lock);
-	mark.function = recording_function(calls->recording, id);
-	pthread_mutex_unlock(&functions_lock);
-	if (mark.function && meet_function(calls, id)->shown)
-		report_mark(calls, event, NULL, mark);
+	/* The file does not name a function that was never called, unless the budget dropped it. */
+	if (mark.detail != XTRACE_OFF_BUDGET && !is_named(calls->recording, id))
+		return;
+	state = meet_function(calls, id);
+	if (!state || !state->shown)
+		return;
+	mark.function = state->function;
+	report_mark(calls, event, NULL, mark);
 }
 
 static void take_trigger(struct calls *calls, const struct event *event)
@@ -116,7 +129,8 @@ static void take_trigger(struct calls *calls, const struct event *event)
 				    .kind = MARK_TRIGGER,
 				    .function = state->function,
 				    .detail = record_detail(event->record),
-				    .has_call = call->function == state->function,
+				    .has_call = call->function == state->function &&
+						call->start >= calls->options->from,
 				    .call_serial = call->serial,
 				    .call_start = call->start,
 				    .call_duration = call->duration,

@@ -87,6 +87,14 @@ static uint64_t fingerprint(const struct calls *pass)
 	return sum;
 }
 
+static size_t count_open_calls(const struct calls *pass)
+{
+	size_t count = 0;
+
+	for_each_task(task, pass) count += task->depth;
+	return count;
+}
+
 static void inherit(struct slice *slice, const struct task *task, struct open_call *open)
 {
 	struct call *call = &open->call;
@@ -231,7 +239,8 @@ static struct calls *take_slice(struct calls *earlier, struct slice *slice)
 	struct calls *pass = slice->pass;
 	void *part = pass->context;
 
-	if (slice->fingerprint == fingerprint(earlier)) {
+	if (slice->nr_heirs == count_open_calls(earlier) &&
+	    slice->fingerprint == fingerprint(earlier)) {
 		join(earlier, slice);
 		discard(earlier);
 	} else {

@@ -151,6 +151,8 @@ static const struct chunk_run *next_outline(struct source *source, void *place, 
 			return &cursor->outline->runs[cursor->next_run++];
 		cursor->past_outlines = !take_outline(blocks_of(source), cursor, clock);
 	}
+	outline_free(cursor->own_outline);
+	cursor->own_outline = NULL;
 	return NULL;
 }
 

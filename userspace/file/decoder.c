@@ -8,7 +8,7 @@
 
 size_t block_memory(const struct block_header *header, size_t size)
 {
-	size_t stored = sizeof(*header);
+	uint64_t stored = sizeof(*header);
 
 	if (size < sizeof(*header))
 		return 0;

@@ -17,7 +17,10 @@ struct journal_line {
 	struct tree_node *node;
 };
 
-/* An incomplete call has no times, and is left out with all that is inside it. */
+/*
+ * An incomplete call has no times, and is left out with all that is inside it; but for what was
+ * filed while it was still open, because the journal was full.
+ */
 static void file_line(struct tree *tree, struct journal_line *line,
 		      const struct journal_line *caller)
 {

@@ -50,7 +50,7 @@ static inline void replay_end_line(const struct replay *replay)
 {
 	spool_text(replay->spool, "\n");
 	if (replay->on_terminal)
-		spool_file(replay->spool);
+		fflush(spool_file(replay->spool));
 }
 
 /* As between a call's brackets: fd=3, buf=0x7ffd1000 */
