@@ -9,6 +9,9 @@
 
 #define SPOOL_SIZE 65536
 
+/* So that the length of a literal text is a constant. */
+#define SPOOL_INLINE static inline __attribute__((always_inline))
+
 struct spool {
 	FILE *out;
 	size_t length;
@@ -34,7 +37,7 @@ static inline void spool_advance(struct spool *spool, const char *end)
 	spool->length = end - spool->text;
 }
 
-static inline void spool_bytes(struct spool *spool, const void *bytes, size_t size)
+SPOOL_INLINE void spool_bytes(struct spool *spool, const void *bytes, size_t size)
 {
 	if (size <= SPOOL_SIZE)
 		spool_advance(spool, mempcpy(spool_room(spool, size), bytes, size));
@@ -42,13 +45,13 @@ static inline void spool_bytes(struct spool *spool, const void *bytes, size_t si
 		fwrite(bytes, size, 1, spool_file(spool));
 }
 
-static inline void spool_text(struct spool *spool, const char *text)
+SPOOL_INLINE void spool_text(struct spool *spool, const char *text)
 {
 	spool_bytes(spool, text, strlen(text));
 }
 
 /* @before, and then the number. */
-static inline void spool_number(struct spool *spool, const char *before, uint64_t number)
+SPOOL_INLINE void spool_number(struct spool *spool, const char *before, uint64_t number)
 {
 	spool_text(spool, before);
 	spool_advance(spool, digits_of(spool_room(spool, DIGITS_SIZE), number));

@@ -34,11 +34,6 @@ struct slice {
 	size_t nr_heirs;
 };
 
-#define for_each_task(task, calls) \
-	for (struct task *task = (calls)->tasks; task; task = task->hh.next)
-#define for_each_open_call(open, task) \
-	for (struct open_call *open = (task)->top; open; open = open->below)
-
 static uint64_t mix_call(uint64_t sum, const struct open_call *open)
 {
 	const struct call *call = &open->call;
@@ -79,10 +74,10 @@ static uint64_t fingerprint(const struct calls *pass)
 {
 	uint64_t sum = 0;
 
-	for_each_task(task, pass)
-	{
+	for (struct task *task = pass->tasks; task; task = task->hh.next) {
 		sum = mix_task(sum, task);
-		for_each_open_call(open, task) sum = mix_call(sum, open);
+		for (struct open_call *open = task->top; open; open = open->below)
+			sum = mix_call(sum, open);
 	}
 	return sum;
 }
@@ -91,7 +86,8 @@ static size_t count_open_calls(const struct calls *pass)
 {
 	size_t count = 0;
 
-	for_each_task(task, pass) count += task->depth;
+	for (struct task *task = pass->tasks; task; task = task->hh.next)
+		count += task->depth;
 	return count;
 }
 
@@ -117,7 +113,9 @@ static void run_slice(void *slices, size_t index)
 
 	if (index) {
 		pass_start_at(pass, slice->start);
-		for_each_task(task, pass) for_each_open_call(open, task) inherit(slice, task, open);
+		for (struct task *task = pass->tasks; task; task = task->hh.next)
+			for (struct open_call *open = task->top; open; open = open->below)
+				inherit(slice, task, open);
 		slice->fingerprint = fingerprint(pass);
 	}
 	while (pass->phase == BEFORE_RANGE)
@@ -145,10 +143,10 @@ static void join(struct calls *earlier, const struct slice *slice)
 	struct calls *pass = slice->pass;
 	size_t count = 0;
 
-	for_each_task(task, earlier)
-	{
+	for (struct task *task = earlier->tasks; task; task = task->hh.next) {
 		account_settle(task);
-		for_each_open_call(open, task) hand_over(task, open, slice->heirs[count++]);
+		for (struct open_call *open = task->top; open; open = open->below)
+			hand_over(task, open, slice->heirs[count++]);
 	}
 	pass->ops->join(earlier->context, pass->context);
 	pass->context = earlier->context;

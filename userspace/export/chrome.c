@@ -82,7 +82,7 @@ static const struct track *track_of(struct chrome *chrome, struct thread *thread
 }
 
 /* In microseconds. */
-static inline void print_time(struct spool *spool, const char *before, uint64_t ns)
+SPOOL_INLINE void print_time(struct spool *spool, const char *before, uint64_t ns)
 {
 	char *out;
 
@@ -92,7 +92,7 @@ static inline void print_time(struct spool *spool, const char *before, uint64_t 
 	spool_advance(spool, digits_fixed(out, ns % 1000, 3));
 }
 
-static inline void print_string(struct spool *spool, const char *before, const char *text)
+SPOOL_INLINE void print_string(struct spool *spool, const char *before, const char *text)
 {
 	spool_text(spool, before);
 	spool_json(spool, text);
@@ -179,7 +179,7 @@ static void write_call(void *context, struct call *call)
 		value = value_argument(function, call->arguments, i);
 		print_value(spool, value.name, &value);
 	}
-	if (value_result(function, call->result, &value))
+	if (call->result && value_result(function, call->result, &value))
 		print_value(spool, "return", &value);
 	spool_text(spool, "}}");
 }

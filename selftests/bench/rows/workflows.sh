@@ -34,7 +34,7 @@ fi
 
 if wanted function_graph && [[ -e $tracefs/options/funcgraph-args ]]; then
 	untraced read $rounds
-	tee $tracefs/options/funcgraph-@(args|retval) <<< 1 > /dev/null
+	tee "$tracefs"/options/funcgraph-@(args|retval) <<< 1 > /dev/null
 	trace function_graph ksys_read everyone "$bin/workload" read $rounds > "$scratch/times"
 	expect "recorded >= rounds" "function_graph recorded $recorded of $rounds calls"
 	read_times
