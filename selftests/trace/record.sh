@@ -195,4 +195,7 @@ slow_a_32_bit_tool_drives_a_64_bit_kernel()
 		xtracectl report --json > report.json
 		assert_json report.json --arg arch "$HOSTTYPE" '.arch == $arch'
 	done
+	# So many functions share links, and --under takes kprobes.
+	"$root/build/xtracectl-32" record --engine bpf -f "${sys}[f-g]*" --under "${sys}getppid" -- work getppid 100
+	assert_counts xtrace.data "${sys}getppid=100"
 }

@@ -52,9 +52,9 @@ test_keys_sort_the_table_and_quit()
 slow_record_shows_progress_until_ctrl_c()
 {
 	open_terminal 'xtracectl record -f subject_leaf'
-	wait_until shows " ${sys}sched_get_priority_min"
+	wait_until shows ' s: 0 calls'
 	act subject 'leaf 1234'
-	wait_until shows " ${sys}sched_get_priority_min"
+	wait_until shows ' s: 1,234 calls, .* 0 lost; Ctrl-C stops'
 	terminal send-keys C-c
 	wait_until test -s status
 	assert_eq "$(< status)" 0

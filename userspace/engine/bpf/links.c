@@ -18,7 +18,14 @@
 /* Linux 7.3's BPF_TRACE_FENTRY_MULTI and BPF_TRACE_FEXIT_MULTI, which Debian's libbpf lacks. */
 static const uint32_t shared_attach_types[NR_SIDES] = { [SIDE_ENTRY] = 59, [SIDE_EXIT] = 60 };
 
-/* What BPF_LINK_CREATE takes for those. */
+/* What BPF_LINK_CREATE takes for one trampoline. A 32-bit libbpf can misplace the cookie. */
+struct link_request {
+	uint32_t program, target, attach_type, flags;
+	uint32_t btf_id, zero;
+	uint64_t cookie;
+};
+
+/* The same for shared ones. */
 struct shared_link_request {
 	uint32_t program, target, attach_type, flags;
 	uint64_t btf_ids, cookies;
@@ -95,13 +102,19 @@ static int load_copy(const struct bpf_program *pattern, uint32_t attach_type, co
 	return program;
 }
 
+static int create_link(const void *request, size_t size)
+{
+	int link = syscall(SYS_bpf, BPF_LINK_CREATE, request, size);
+
+	return link < 0 ? -errno : link;
+}
+
 int link_trampoline(struct link_pair *pair, const struct programs *programs,
 		    const struct target *target)
 {
 	static const uint32_t types[NR_SIDES] = {
 		[SIDE_ENTRY] = BPF_TRACE_FENTRY, [SIDE_EXIT] = BPF_TRACE_FEXIT
 	};
-	LIBBPF_OPTS(bpf_link_create_opts, options, .tracing.cookie = target->hook.cookie);
 	int last = 0;
 
 	*pair = (struct link_pair){ { -1, -1 }, { -1, -1 } };
@@ -109,9 +122,15 @@ int link_trampoline(struct link_pair *pair, const struct programs *programs,
 		last = pair->programs[side] = load_copy(pattern_for(programs, side, target, 1),
 							types[side], target->choice->symbol->module,
 							target->btf_id);
-	for (int side = 0; side < NR_SIDES && last >= 0; side++)
-		last = pair->links[side] = bpf_link_create(pair->programs[side], 0, types[side],
-							   &options);
+	for (int side = 0; side < NR_SIDES && last >= 0; side++) {
+		const struct link_request request = {
+			.program = pair->programs[side],
+			.attach_type = types[side],
+			.cookie = target->hook.cookie,
+		};
+
+		last = pair->links[side] = create_link(&request, sizeof(request));
+	}
 	return keep_if_whole(pair, last);
 }
 
@@ -133,9 +152,7 @@ static int create_shared_link(int program, enum side side, const struct target *
 		ids[i] = targets[i].btf_id;
 		cookies[i] = targets[i].hook.cookie;
 	}
-	link = syscall(SYS_bpf, BPF_LINK_CREATE, &request, sizeof(request));
-	if (link < 0)
-		link = -errno;
+	link = create_link(&request, sizeof(request));
 	free(ids);
 	free(cookies);
 	return link;
@@ -187,7 +204,8 @@ int link_kprobes(struct link_pair *pair, const struct programs *programs,
 {
 	const struct recording_bpf *skeleton = programs->skeleton;
 	size_t total = pools_returns ? addresses_to_fill_pool(count) : count;
-	unsigned long *addresses = xcalloc(total, sizeof(*addresses));
+	/* Only 64-bit kernels have such links, whatever this program's long is. */
+	uint64_t *addresses = xcalloc(total, sizeof(*addresses));
 	/* Unused, but Linux 6.18 oopses when the fdinfo of a link without them is read. */
 	__u64 *cookies = xcalloc(total, sizeof(*cookies));
 	int last = 0;
@@ -203,7 +221,7 @@ int link_kprobes(struct link_pair *pair, const struct programs *programs,
 		LIBBPF_OPTS(bpf_link_create_opts, options,
 			    .kprobe_multi = { .flags = is_exit ? BPF_F_KPROBE_MULTI_RETURN : 0,
 					      .cnt = total,
-					      .addrs = addresses,
+					      .addrs = (const unsigned long *)addresses,
 					      .cookies = cookies });
 		int program = bpf_program__fd(is_exit ? skeleton->progs.multi_exit :
 							skeleton->progs.multi_entry);
