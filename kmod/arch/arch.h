@@ -80,9 +80,9 @@ bool xtrace_arch_xray_sled_is_idle(unsigned long address);
 /* Gives the address of each tail jump that the kernel may rewrite, and 0 after the last. */
 unsigned long xtrace_arch_next_variable_tail(const struct module *mod, unsigned int *index);
 
-/* Entries. Their sites are ftrace's, and call xtrace_fentry(), which must find the id. */
+/* Entries. Their sites are ftrace's, and call this code, which must find the id. */
 
-void xtrace_fentry(void);
+unsigned long xtrace_arch_entry_trampoline(void);
 
 int xtrace_arch_add_entry(unsigned long entry, u32 id);
 /* Only for text that is being freed: a preempted task may have yet to look the id up. */
@@ -140,12 +140,14 @@ void xtrace_arch_reclaim_stubs(void);
 /* It can outlive both its recording and its function, so it holds only their ids. */
 struct hook {
 	struct arch_hook arch;
-	u64 start;		/* the time of the entry, if @at_entry */
+	u64 start;		/* the time of the entry, if @has_start */
 	u32 recording;
 	u32 function;
 	u32 frame;
+	u32 price;		/* of the whole call, if the quick path set it; else 0 */
 	u8 lane;
 	bool at_entry;		/* else it was set at a tail jump */
+	bool has_start;
 	bool under;		/* the task is watched until it returns */
 };
 
@@ -178,6 +180,7 @@ bool xtrace_arch_is_ram(unsigned long address);
 /* Empty functions for calibration, patched for good as ID_DUMMY but for the last. */
 void xtrace_dummy_return(void);
 void xtrace_dummy_tail(void);
+void xtrace_dummy_leaves(void);		/* by a tail jump to ID_UNKNOWN */
 void xtrace_dummy_hooked(void);		/* only its entry */
 void xtrace_dummy_untraced(void);
 
@@ -194,26 +197,25 @@ static inline unsigned long arch_stack_arguments(struct pt_regs *regs);
 /* The id of the function that a TAIL event with this tag jumps to. */
 static inline u32 arch_tail_callee(u32 tag, struct pt_regs *regs);
 
-/*
- * A cursor is where a ring's next record goes, and how many slots are free there, in the form
- * that the trampolines advance. They may advance one that has no room, and it stays so.
- */
-static inline u64 arch_cursor(u32 offset, unsigned int room);
-static inline u32 arch_cursor_offset(u64 cursor);
-static inline unsigned int arch_cursor_room(u64 cursor);
-static inline u64 arch_cursor_advance(u64 cursor, unsigned int slots);
-/* A cursor with no room, which differs for each @serial. */
-static inline u64 arch_cursor_parked(u32 serial);
-
 /* For a ring's positions, which a reader shares. */
 static inline u64 arch_load_acquire_u64(const u64 *from);
 static inline void arch_store_release_u64(u64 *to, u64 value);
 
 #include "port_inline.h"
 
-/* The two calls that a port makes to the rest of xtrace. log/log.c defines them. */
+/* The calls that a port makes to the rest of xtrace. */
 
+/* log/log.c */
 void xtrace_slow_path(u32 tag, struct pt_regs *regs);
 void xtrace_hook_returned(struct hook *hook, struct pt_regs *regs);
+
+/* log/lone.c, for JOINT_LONE and for a tail jump whose callee has another route */
+void xtrace_lone_event(u32 tag, struct pt_regs *regs);
+
+/* log/quick.c, with WRITING_BIAS added. @words are the argument or the result registers. */
+void xtrace_values_entry(u32 tag, u32 frame, unsigned long lane, const unsigned long *words);
+void xtrace_values_exit(u32 tag, u32 frame, unsigned long lane, const unsigned long *words);
+void xtrace_values_tail(u32 tag, u32 frame, unsigned long lane, const unsigned long *words);
+void xtrace_clocked_event(u32 tag, u32 frame, unsigned long lane, const unsigned long *words);
 
 #endif

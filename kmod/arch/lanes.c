@@ -6,14 +6,18 @@
 #include "arch/lanes.h"
 
 static_assert(NR_IDS == XTRACE_MAX_FUNCTIONS);
-static_assert(XTRACE_MAX_RECORDINGS < LANE_GENERAL);
+static_assert(NR_IDS <= BIT(TAG_LANE_SHIFT));
+static_assert(XTRACE_MAX_RECORDINGS < LANE_GENERAL && BIT(LANE_GENERAL) == JOINT_LONE);
 
-/* The preempt count has room for a writer in each context. */
+/* The preempt count and a cursor's guard have room for a writer in each context. */
+static_assert(8 * XTRACE_SLOT_SIZE <= CURSOR_GUARD);
 static_assert(PREEMPT_OFFSET == 1 && 8 * WRITING_BIAS <= PREEMPT_MASK);
 
 u8 xtrace_routes[NR_IDS] __aligned(SMP_CACHE_BYTES);
+u8 xtrace_joint_lanes[NR_IDS] __aligned(SMP_CACHE_BYTES);
+u32 xtrace_joint_prices[JOINT_LONE][NR_LANES] __aligned(SMP_CACHE_BYTES);
 
-DEFINE_PER_CPU_ALIGNED(u64, xtrace_cursors[NR_LANES]);
-DEFINE_PER_CPU_ALIGNED(void *, xtrace_bases[NR_LANES]);
+DEFINE_PER_CPU_ALIGNED(unsigned long, xtrace_cursors[NR_LANES]);
 DEFINE_PER_CPU_ALIGNED(u64, xtrace_filtered[NR_LANES]);
 DEFINE_PER_CPU(u64, xtrace_modes);
+DEFINE_PER_CPU(u8, xtrace_watched);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Prices the calls that the slow path logs, for their COST records. */
+/* Prices the calls that C code logs, for their COST records. */
 #include "log/lane.h"
 
 /* @way, with what the call's entry added to it. */

@@ -22,6 +22,16 @@ struct costs {
 	struct cost idle;	/* through the slow path, which logs nothing */
 	u32 filtered_ps;	/* of a task that is not watched */
 
+	/* What the trampolines and the quick path add to @fast, for a call with */
+	struct cost values[ARCH_ARGUMENT_REGISTERS + 1];	/* so many arguments */
+	struct cost tested;	/* a trigger */
+	struct cost joint;	/* joint lanes, of which this one alone logs it */
+	struct cost joined;	/* each further one, in turn */
+
+	/* The same, as values of COST records, for a lone probe's call that is hooked at */
+	u32 hooked_price;	/* its entry */
+	u32 leaves_price;	/* a tail jump */
+
 	/* What the slow path adds to @fast for a call that */
 	struct cost slow;	/* returns */
 	struct cost tail;	/* jumps to a function that is recorded too */
@@ -54,6 +64,14 @@ static inline struct cost cost_half(struct cost cost)
 static inline s32 cost_sum(struct cost cost)
 {
 	return cost.before + cost.after;
+}
+
+static inline struct cost cost_of_joint(const struct costs *costs, u8 lanes)
+{
+	s32 others = hweight8(lanes) - 1;
+
+	return cost_add(costs->joint, (struct cost){ others * costs->joined.before,
+						     others * costs->joined.after });
 }
 
 /* A capture that reads memory has no fixed price, so it is timed. */

@@ -79,6 +79,33 @@ static inline u64 lane_now(const struct lane *lane)
 	return arch_read_counter(lane->info.clock);
 }
 
+/* Whether it needs nothing of a call but the times, by the default counter. */
+static inline bool lane_is_plain(const struct lane *lane)
+{
+	return !(lane->info.flags & XTRACE_RECORD_ARGS) &&
+	       lane->info.clock == ARCH_DEFAULT_COUNTER && READ_ONCE(lane->mode) != MODE_SLOW;
+}
+
+/* Hooks the return of the call in @regs, or gives NULL. The caller sets the hook's flags. */
+static __always_inline struct hook *lane_hook_return(const struct lane *lane,
+						     const struct tracee *tracee,
+						     struct pt_regs *regs)
+{
+	struct hook *hook = xtrace_arch_hook_return(regs);
+
+	if (!hook)
+		return NULL;
+	hook->recording = lane->info.id;
+	hook->lane = lane->number;
+	hook->function = tracee->id;
+	hook->frame = arch_frame(regs);
+	hook->price = 0;
+	hook->at_entry = false;
+	hook->has_start = false;
+	hook->under = false;
+	return hook;
+}
+
 /* What @probe logs of a call's arguments and result. */
 static inline struct xtrace_capture lane_capture(const struct lane *lane,
 						 const struct probe *probe,

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The slow path: whatever the trampolines cannot do themselves. */
+/* The slow path: whatever the trampolines and the quick path cannot do. */
 #include <linux/kprobes.h>
 
 #include "log/log.h"
 #include "log/neighbour.h"
+#include "log/quick.h"
 #include "log/watch.h"
 
 #define NO_RECORD (-1)
@@ -40,30 +41,53 @@ static struct xtrace_capture capture_of(const struct event *event)
 	return lane_capture(event->lane, event->probe, event->tracee);
 }
 
-/* Whether the call costs just xtrace_info.call_cost_ps, which the reader charges by itself. */
-static bool takes_fast_way(const struct event *event)
-{
-	const struct lane *lane = event->lane;
-
-	return READ_ONCE(xtrace_routes[event->tracee->id]) != LANE_GENERAL &&
-	       !(lane->info.flags & XTRACE_RECORD_ARGS) && !clock_is_replaced(&lane->clock) &&
-	       !READ_ONCE(lane->clock.slowdown_ns);
-}
-
 static void charge(struct event *event, struct cost cost)
 {
 	event->costly = true;
 	event->cost = cost_add(event->cost, cost);
 }
 
-/* Charges all that the call has cost by @way, at its last record or at its tail jump. */
-static void charge_call(struct event *event, struct cost way)
+/* All that the call costs if both its ends come here, and it ends by @way. */
+static struct cost cost_of_call(const struct event *event, struct cost way)
 {
 	u8 others = event->lanes & ~BIT(event->lane->number);
 
-	charge(event, xtrace_cost_of_call(event->lane, capture_of(event), way));
-	if (others)
-		charge(event, xtrace_cost_of_others(event->tracee, others, event->lane->number));
+	way = xtrace_cost_of_call(event->lane, capture_of(event), way);
+	if (!others)
+		return way;
+	return cost_add(way, xtrace_cost_of_others(event->tracee, others, event->lane->number));
+}
+
+static bool is_routed_to_lane(const struct event *event)
+{
+	return READ_ONCE(xtrace_routes[event->tracee->id]) != LANE_GENERAL &&
+	       READ_ONCE(event->lane->mode) != MODE_SLOW;
+}
+
+/* What the call's other end saves, if it is logged by a trampoline or the quick path. */
+static struct cost saving_of_other_end(const struct event *event)
+{
+	const struct costs *costs = &event->lane->costs;
+	u8 joint = READ_ONCE(xtrace_joint_lanes[event->tracee->id]);
+	struct cost way;
+
+	if (is_routed_to_lane(event))
+		way = costs->values[READ_ONCE(event->tracee->words)];
+	else if (!joint || mode_in(event->writer->state->modes, LANE_GENERAL) != MODE_JOINT)
+		return (struct cost){};
+	else if (joint != JOINT_LONE)
+		way = cost_of_joint(costs, event->lanes);
+	else if (!event->shared)
+		way = costs->tested;
+	else	/* This entry sets a hook, which returns to the slow path. */
+		return (struct cost){};
+	return cost_half(cost_subtract(cost_of_call(event, costs->slow), way));
+}
+
+/* At the call's exit or tail jump. */
+static void charge_call(struct event *event, struct cost way)
+{
+	charge(event, cost_subtract(cost_of_call(event, way), saving_of_other_end(event)));
 }
 
 static struct xtrace_record call_record(const struct event *event, unsigned int kind, u64 now)
@@ -90,7 +114,7 @@ static __always_inline void log_call(const struct event *event, unsigned int kin
 				     unsigned int slots, int then, u64 now)
 {
 	unsigned int total = event->costly + 1 + slots + (then != NO_RECORD);
-	struct xtrace_record *record = xtrace_ring_reserve(&event->buffer->ring, total, now);
+	struct xtrace_record *record = ring_reserve(&event->buffer->ring, total, now);
 
 	if (!record)
 		return;
@@ -115,11 +139,10 @@ static s32 copying_time(const struct event *event, s32 slots)
 /* A shared site leads to the slow path, even if the call will leave by the fast one. */
 static void charge_sharing(struct event *event)
 {
-	struct cost slow = cost_half(event->lane->costs.slow);
+	struct cost slow = saving_of_other_end(event);
 
 	charge(event, (struct cost){ xtrace_neighbour_cost(event->tracee, event->regs) });
-	if (takes_fast_way(event))
-		charge(event, (struct cost){ slow.after, slow.before });
+	charge(event, (struct cost){ slow.after, slow.before });
 }
 
 /* Returns the entry's time. */
@@ -169,7 +192,7 @@ static void log_user_event(const struct event *event)
 {
 	unsigned int slots = xtrace_capture_event(event->scratch, event->regs);
 	u64 now = lane_now(event->lane);
-	struct xtrace_record *record = xtrace_ring_reserve(&event->buffer->ring, slots, now);
+	struct xtrace_record *record = ring_reserve(&event->buffer->ring, slots, now);
 
 	if (record)
 		copy_scratch(record, event, slots, now);
@@ -181,17 +204,9 @@ static struct hook *try_hook(const struct event *event)
 
 	if (event->tracee->never_hook)
 		return NULL;
-	hook = xtrace_arch_hook_return(event->regs);
-	if (!hook) {
+	hook = lane_hook_return(event->lane, event->tracee, event->regs);
+	if (!hook)
 		xtrace_ring_count_unhooked(&event->buffer->ring);
-		return NULL;
-	}
-	hook->recording = event->lane->info.id;
-	hook->lane = event->lane->number;
-	hook->function = event->tracee->id;
-	hook->frame = event->frame;
-	hook->at_entry = false;
-	hook->under = false;
 	return hook;
 }
 
@@ -213,8 +228,22 @@ static void log_hooked_entry(struct event *event, bool watched)
 	now = log_entry(event, hook ? XTRACE_KIND_TAIL_HOOKED : XTRACE_KIND_ABANDON);
 	if (hook) {
 		hook->at_entry = true;
+		hook->has_start = true;
 		hook->start = now;
 	}
+}
+
+/* A neighbour may divert the call, or run it lower on the stack, so only a hook sees its end. */
+static void log_tested_entry(struct event *event)
+{
+	struct start *start = NULL;
+
+	if (!event->shared)
+		start = start_claim(event->lane->triggers.starts, kernel_stack_pointer(event->regs));
+	if (start)
+		start->time = log_entry(event, NO_RECORD);
+	else
+		log_hooked_entry(event, true);
 }
 
 static void take_entry(struct event *event)
@@ -226,47 +255,86 @@ static void take_entry(struct event *event)
 			log_user_event(event);
 	} else if (probe_hooks_entry(event->probe, event->tracee)) {
 		log_hooked_entry(event, watched);
+	} else if (event->probe->nr_triggers) {
+		log_tested_entry(event);
 	} else {
 		log_entry(event, NO_RECORD);
 	}
 }
 
+/* False if the call has no start in the table: it is hooked, or began unseen. */
+static bool take_start(const struct event *event, u64 *time)
+{
+	struct start *start = start_find(event->lane->triggers.starts,
+					 kernel_stack_pointer(event->regs),
+					 event->probe->logs_since);
+
+	if (!start)
+		return false;
+	*time = start->time;
+	start_release(start);
+	return true;
+}
+
+static void test_triggers(const struct event *event, s64 duration)
+{
+	const struct xtrace_trigger *trigger = trigger_met(event->probe, duration, event->regs);
+
+	if (trigger)
+		xtrace_trigger_fire(event->lane, &event->buffer->ring, trigger);
+}
+
 static void take_exit(struct event *event)
 {
-	u64 now = lane_now(event->lane);
+	u64 now = lane_now(event->lane), start = now;
 
-	if (!takes_fast_way(event))
+	if (event->probe->nr_triggers && !take_start(event, &start))
+		return;
+	/* A trampoline that finds its chunk full comes here too, and pays nothing for that. */
+	if (!is_routed_to_lane(event))
 		charge_call(event, event->lane->costs.slow);
 	log_exit(event, XTRACE_KIND_EXIT, now);
+	test_triggers(event, now - start);
 }
 
 static bool will_log_entry(const struct tracee *callee, const struct lane *lane)
 {
 	const struct probe *probe = callee ? probe_find(callee, lane->number) : NULL;
-	u8 route;
+	u8 route, joint;
 
 	if (!probe || callee->logs_event || READ_ONCE(probe->state) != PROBE_ON)
 		return false;
 	/* A probe is turned on just before its function is routed to it. */
 	route = READ_ONCE(xtrace_routes[callee->id]);
-	return route == lane->number || route == LANE_GENERAL;
+	/* Pairs with set_route(). */
+	smp_rmb();
+	joint = READ_ONCE(xtrace_joint_lanes[callee->id]);
+	if (route != LANE_GENERAL)
+		return route == lane->number;
+	if (joint == JOINT_LONE)
+		return READ_ONCE(callee->lone) == probe;
+	return !joint || (joint & BIT(lane->number));
 }
 
 static void take_tail(struct event *event, const struct tracee *callee)
 {
-	const struct costs *costs = &event->lane->costs;
+	bool tested = event->probe->nr_triggers;
 	unsigned int kind = XTRACE_KIND_ABANDON;
+	struct hook *hook = NULL;
+	u64 start = 0;
 
-	if (will_log_entry(callee, event->lane))
+	if (tested && !take_start(event, &start))
+		return;
+	if (!tested && will_log_entry(callee, event->lane))
 		kind = XTRACE_KIND_TAIL;
-	else if (!(callee && callee->never_hook) && try_hook(event))
+	else if (!(callee && callee->never_hook))
+		hook = try_hook(event);
+	if (hook) {
 		kind = XTRACE_KIND_TAIL_HOOKED;
-
-	/* In a fast mode the trampoline has logged the entry, which saved half of the slow way. */
-	if (!takes_fast_way(event))
-		charge_call(event, costs->tail);
-	else if (event->lane->mode != MODE_SLOW)
-		charge(event, cost_subtract(costs->tail, cost_half(costs->slow)));
+		hook->has_start = tested;
+		hook->start = start;
+	}
+	charge_call(event, event->lane->costs.tail);
 	log_call(event, kind, 0, NO_RECORD, lane_now(event->lane));
 }
 
@@ -298,7 +366,8 @@ static u8 lanes_logging(const struct tracee *tracee, const struct cpu_state *sta
 static void take_event(struct writer *writer, u32 tag, struct pt_regs *regs)
 {
 	unsigned int kind = (tag & ~(TAG_INDIRECT | TAG_SHARED)) >> XTRACE_KIND_SHIFT;
-	struct tracee *tracee = tracee_of(tag & XTRACE_ID_MASK);
+	struct tracee *tracee = tracee_of(tag % NR_IDS);
+	unsigned int first_lane = (tag & XTRACE_ID_MASK) >> TAG_LANE_SHIFT;
 	const struct probe *probe;
 	struct event event;
 
@@ -316,7 +385,7 @@ static void take_event(struct writer *writer, u32 tag, struct pt_regs *regs)
 		xtrace_census_note(writer, tracee, event.shared);
 
 	for_each_probe(probe, tracee) {
-		if (!(event.lanes & BIT(probe->selection)))
+		if (!(event.lanes & BIT(probe->selection)) || probe->selection < first_lane)
 			continue;
 		set_probe(&event, probe);
 		if (kind == XTRACE_KIND_ENTRY)
@@ -355,7 +424,7 @@ void xtrace_shared_entry(unsigned long ip, unsigned long parent_ip, struct ftrac
 
 	if (tracee && !READ_ONCE(tracee->shared))
 		WRITE_ONCE(tracee->shared, true);
-	if (this_cpu_read(xtrace_modes) & lane_mode(route, U8_MAX))
+	if (mode_in(this_cpu_read(xtrace_modes), route) != MODE_OFF)
 		xtrace_slow_path(TAG(XTRACE_KIND_ENTRY) | TAG_SHARED | id,
 				 arch_ftrace_arguments(regs));
 	else
@@ -373,7 +442,7 @@ static void charge_return(struct event *event, const struct hook *hook)
 				       cost_half(cost_subtract(costs->fast, costs->slow))));
 		return;
 	}
-	charge_call(event, costs->hooked);
+	charge(event, cost_of_call(event, costs->hooked));
 	/* Its exits are patched too, and one of them has taken the slow path to log nothing. */
 	if (!event->tracee->hooked)
 		charge(event, (struct cost){ cost_sum(costs->idle) / 2 });
@@ -393,9 +462,8 @@ static void take_return(struct writer *writer, struct lane *lane, const struct h
 		set_probe(&event, probe);
 		charge_return(&event, hook);
 		log_exit(&event, XTRACE_KIND_RETURN, now);
-		if (hook->at_entry && probe->nr_triggers)
-			xtrace_triggers_test(lane, probe, &event.buffer->ring, now - hook->start,
-					     (long)arch_result(regs, 0));
+		if (hook->has_start)
+			test_triggers(&event, now - hook->start);
 	}
 	if (hook->under) {
 		xtrace_watch_end(writer, lane, XTRACE_LEAVE_UNWATCHED);
@@ -403,7 +471,7 @@ static void take_return(struct writer *writer, struct lane *lane, const struct h
 	}
 }
 
-void xtrace_hook_returned(struct hook *hook, struct pt_regs *regs)
+static noinline void write_return(struct hook *hook, struct pt_regs *regs)
 {
 	struct writer writer;
 	struct lane *lane;
@@ -415,5 +483,12 @@ void xtrace_hook_returned(struct hook *hook, struct pt_regs *regs)
 		take_return(&writer, lane, hook, regs);
 	hook->under = false;
 	writer_end(&writer);
+}
+NOKPROBE_SYMBOL(write_return);
+
+void xtrace_hook_returned(struct hook *hook, struct pt_regs *regs)
+{
+	if (!hook->price || !quick_return(hook))
+		write_return(hook, regs);
 }
 NOKPROBE_SYMBOL(xtrace_hook_returned);

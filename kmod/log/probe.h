@@ -50,10 +50,11 @@ struct probe {
 	u8 selection;
 	u8 state;		/* enum probe_state */
 
-	/* What is tested. Both are fixed before the recording starts. */
+	/* What is tested. It is fixed before the recording starts. */
 	bool under;		/* a task is watched only while it is inside the function */
 	u8 nr_triggers;
 	struct xtrace_trigger *triggers;	/* with times in ticks of the lane's clock */
+	u64 logs_since;		/* by that clock; kept only with triggers */
 
 	/* What is captured. It may be replaced while it is being read. */
 	struct xtrace_capture capture;
@@ -80,6 +81,11 @@ struct tracee {
 	bool logs_event;	/* it is an xtrace_log_event() */
 	bool never_hook;	/* its return address must be left alone */
 	bool hooked;		/* its exits are not patched, so a return hook ends each call */
+
+	/* For the quick path. Each is valid for the routes that need it. */
+	u8 words;		/* the argument registers that its one lane captures */
+	u32 price;		/* the value of a call's COST record */
+	struct probe *lone;	/* see lone.c */
 
 	/* See neighbour.c. */
 	bool shared;		/* since it was attached, a call has found another ftrace user */
@@ -121,7 +127,7 @@ static inline bool probe_tests_return(const struct probe *probe)
 
 static inline bool probe_hooks_entry(const struct probe *probe, const struct tracee *tracee)
 {
-	return tracee->hooked || probe_tests_return(probe);
+	return tracee->hooked || probe->under;
 }
 
 #endif

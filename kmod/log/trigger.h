@@ -5,6 +5,7 @@
 #include <linux/irq_work.h>
 
 #include "log/probe.h"
+#include "log/start.h"
 #include "ring/ring.h"
 
 struct lane;
@@ -17,9 +18,34 @@ struct triggers {
 	atomic_t logged;	/* those of @fired whose TRIGGER record is in a ring */
 	atomic_t released;	/* by the reader */
 	struct irq_work irq_work;
+	struct start *starts;
 };
 
-void xtrace_triggers_test(struct lane *lane, const struct probe *probe, struct ring *ring,
-			  s64 duration, s64 result);
+static inline bool trigger_is_met(const struct xtrace_trigger *trigger, s64 duration, s64 result)
+{
+	switch (trigger->kind) {
+	case XTRACE_TRIGGER_SLOWER:
+		return duration > trigger->value;
+	case XTRACE_TRIGGER_INT:
+		return (u32)result == (u32)trigger->value;
+	default:
+		return result == trigger->value;
+	}
+}
+
+/* The first of @probe's that a call of @duration ticks meets, or NULL. */
+static inline const struct xtrace_trigger *trigger_met(const struct probe *probe, s64 duration,
+						       struct pt_regs *regs)
+{
+	const struct xtrace_trigger *trigger = probe->triggers;
+
+	for (; trigger < probe->triggers + probe->nr_triggers; trigger++)
+		if (trigger_is_met(trigger, duration, (long)arch_result(regs, 0)))
+			return trigger;
+	return NULL;
+}
+
+void xtrace_trigger_fire(struct lane *lane, struct ring *ring,
+			 const struct xtrace_trigger *trigger);
 
 #endif

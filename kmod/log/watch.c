@@ -48,16 +48,22 @@ static void describe(const struct lane *lane, struct task_struct *task, const ch
 void xtrace_watch_update_modes(struct cpu_state *state)
 {
 	struct lane *lane;
-	u64 modes = 0;
+	u64 modes = 0, general = MODE_OFF;
 
 	assert_writer();
-	if (state->eligible | state->watched | state->census)
-		modes = lane_mode(LANE_GENERAL, MODE_SLOW);
-	for_each_lane_in(lane, state->watched)
-		modes |= lane_mode(lane->number, READ_ONCE(lane->mode));
-	for_each_lane_in(lane, state->census & ~state->watched)
-		modes |= lane_mode(lane->number, MODE_SLOW);
-	state->modes = modes;
+	if (state->eligible | state->watched)
+		general = MODE_JOINT;
+	for_each_lane_in(lane, state->watched | state->census) {
+		unsigned int mode = READ_ONCE(lane->mode);
+
+		if (!(state->watched & BIT(lane->number)))
+			mode = MODE_SLOW;
+		if (mode == MODE_SLOW)
+			general = MODE_SLOW;
+		modes |= lane_mode(lane->number, mode);
+	}
+	this_cpu_write(xtrace_watched, state->watched | BIT(LANE_NONE) | JOINT_LONE);
+	state->modes = modes | lane_mode(LANE_GENERAL, general);
 }
 
 /* An NMI's events must fall between TASK and LEAVE, hence the order in these two. */
@@ -101,7 +107,7 @@ static void watch_pass_on(struct writer *writer, struct lane *lane, unsigned int
 	describe(lane, next, next->comm, &task);
 	/* A chunk that is opened meanwhile names neither task, rather than the wrong one. */
 	buffer->ring.task.key = 0;
-	record = xtrace_ring_reserve(&buffer->ring, 2 + sizeof(task) / XTRACE_SLOT_SIZE, now);
+	record = ring_reserve(&buffer->ring, 2 + sizeof(task) / XTRACE_SLOT_SIZE, now);
 	if (record) {
 		record[0] = (struct xtrace_record){ sized_tag(XTRACE_KIND_LEAVE, how, 0), 0, now };
 		record[1] = (struct xtrace_record){ sized_tag(XTRACE_KIND_TASK, 0, sizeof(task)), 0,
@@ -145,6 +151,15 @@ static bool is_under(struct task_struct *task, const struct lane *lane)
 	return false;
 }
 
+static void forget_starts(unsigned int lanes, const struct task_struct *task)
+{
+	struct lane *lane;
+
+	for_each_lane_in(lane, lanes & READ_ONCE(xtrace_live_lanes))
+		if (lane->triggers.count)
+			start_forget(lane->triggers.starts, task);
+}
+
 /* Applies each lane's filter. @how is XTRACE_LEAVE_UNWATCHED unless the task has changed. */
 static void filter_task(struct writer *writer, unsigned int how)
 {
@@ -162,6 +177,7 @@ static void filter_task(struct writer *writer, unsigned int how)
 		if (!lane->filter.has_under || is_under(state->task, lane))
 			wanted |= BIT(lane->number);
 	}
+	forget_starts(~wanted, state->task);
 	if (switched)
 		for_each_lane_in(lane, wanted)
 			xtrace_wakeup_repeat(lane, &buffer_of(lane, writer->cpu)->ring,
@@ -180,6 +196,8 @@ static void filter_task(struct writer *writer, unsigned int how)
 
 void xtrace_watch_switch(struct writer *writer, struct task_struct *next, unsigned int how)
 {
+	if (how == XTRACE_LEAVE_DEAD)
+		forget_starts(writer->state->watched, current);
 	WRITE_ONCE(writer->state->eligible, 0);
 	writer->state->task = next;
 	filter_task(writer, how);

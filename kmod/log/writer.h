@@ -86,7 +86,7 @@ static __always_inline bool log_sized(struct ring *ring, u32 tag, u32 value, u64
 				      const void *payload)
 {
 	unsigned int slots = tag & XTRACE_SLOTS_MASK;
-	struct xtrace_record *record = xtrace_ring_reserve(ring, 1 + slots, now);
+	struct xtrace_record *record = ring_reserve(ring, 1 + slots, now);
 
 	if (!record)
 		return false;

@@ -16,12 +16,14 @@
 enum shape {
 	SHAPE_RETURNS,
 	SHAPE_JUMPS,
+	SHAPE_LEAVES,
 	SHAPE_HOOKED,
 };
 
 struct trial {
 	enum shape shape;
 	unsigned int route;
+	u8 joint;
 	bool filtered;
 };
 
@@ -30,7 +32,11 @@ struct timing {
 };
 
 static struct probe dummy_probe;
-static struct tracee dummy = { .probes = &dummy_probe, .names = "xtrace_dummy", .id = ID_DUMMY };
+static struct tracee dummy = {
+	.probes = &dummy_probe,
+	.names = "xtrace_dummy",
+	.id = ID_DUMMY,
+};
 
 /* No other function is routed to the lane yet, so the ring gets no other call. */
 static void set_watched(const struct lane *lane, bool watched)
@@ -79,6 +85,8 @@ static u64 time_shape(const struct lane *lane, enum shape shape)
 	switch (shape) {
 	case SHAPE_JUMPS:
 		return time_calls(lane, xtrace_dummy_tail);
+	case SHAPE_LEAVES:
+		return time_calls(lane, xtrace_dummy_leaves);
 	case SHAPE_HOOKED:
 		return time_calls(lane, xtrace_dummy_hooked);
 	default:
@@ -96,6 +104,10 @@ static struct timing time_round(struct lane *lane, const struct trial *trial)
 	preempt_disable();
 	ring = &buffer_of(lane, smp_processor_id())->ring;
 	set_watched(lane, !trial->filtered);
+	/* LANE_NONE stands in for a second joint lane, and writes to the ring's second chunk. */
+	this_cpu_write(xtrace_cursors[LANE_NONE],
+		       cursor_at(ring->chunks.address + XTRACE_CHUNK_SIZE +
+				 sizeof(struct xtrace_chunk)));
 	/* The first call opens a chunk. */
 	xtrace_dummy_return();
 	bare = time_calls(lane, xtrace_dummy_untraced);
@@ -104,6 +116,7 @@ static struct timing time_round(struct lane *lane, const struct trial *trial)
 	timing.call = traced - min(bare, traced);
 	timing.inner = min(time_inside_calls(ring), timing.call);
 	xtrace_ring_reset(ring);
+	this_cpu_write(xtrace_cursors[LANE_NONE], cursor_parked(0));
 	preempt_enable();
 	return timing;
 }
@@ -129,6 +142,7 @@ static struct timing time_trial(struct lane *lane, struct trial trial)
 	unsigned int i;
 
 	dummy.hooked = trial.shape == SHAPE_HOOKED;
+	WRITE_ONCE(xtrace_joint_lanes[ID_DUMMY], trial.joint);
 	WRITE_ONCE(xtrace_routes[ID_DUMMY], trial.route);
 	for (i = 0; i < ROUNDS; i++)
 		timings[i] = time_round(lane, &trial);
@@ -145,15 +159,18 @@ static struct cost cost_of(const struct lane *lane, struct timing timing)
 	};
 }
 
-/* What a call through the general lane costs beyond @base. */
-static struct cost cost_beyond(struct lane *lane, enum shape shape, struct cost base)
+static struct cost cost_of_trial(struct lane *lane, struct trial trial)
 {
-	struct timing timing = time_trial(lane, (struct trial){ shape, LANE_GENERAL });
-
-	return cost_subtract(cost_of(lane, timing), base);
+	return cost_of(lane, time_trial(lane, trial));
 }
 
-static void measure_ways(struct lane *lane, struct costs *costs)
+/* What a call through the slow path costs beyond @base. */
+static struct cost cost_beyond(struct lane *lane, enum shape shape, struct cost base)
+{
+	return cost_subtract(cost_of_trial(lane, (struct trial){ shape, LANE_GENERAL }), base);
+}
+
+static void measure_fastest(struct lane *lane, struct costs *costs)
 {
 	struct trial trial = { SHAPE_RETURNS, lane->number };
 	struct timing fast = time_trial(lane, trial);
@@ -161,11 +178,63 @@ static void measure_ways(struct lane *lane, struct costs *costs)
 	lane->info.call_cost_ps = picoseconds_a_call(lane, fast.call);
 	lane->info.inner_cost_ps = picoseconds_a_call(lane, fast.inner);
 	costs->fast = cost_of(lane, fast);
-	costs->slow = cost_beyond(lane, SHAPE_RETURNS, costs->fast);
-	costs->hooked = cost_beyond(lane, SHAPE_HOOKED, costs->fast);
 
 	trial.filtered = true;
 	costs->filtered_ps = picoseconds_a_call(lane, time_trial(lane, trial).call);
+}
+
+static void measure_quick_values(struct lane *lane, struct costs *costs)
+{
+	struct trial trial = { SHAPE_RETURNS, lane->number };
+
+	for (dummy.words = ARCH_ARGUMENT_REGISTERS; dummy.words; dummy.words--)
+		costs->values[dummy.words] = cost_subtract(cost_of_trial(lane, trial), costs->fast);
+}
+
+static void measure_joint(struct lane *lane, struct costs *costs)
+{
+	struct trial trial = { SHAPE_RETURNS, LANE_GENERAL, BIT(lane->number) };
+	struct cost one = cost_of_trial(lane, trial);
+
+	costs->joint = cost_subtract(one, costs->fast);
+	trial.joint |= BIT(LANE_NONE);
+	costs->joined = cost_subtract(cost_of_trial(lane, trial), one);
+}
+
+static struct cost cost_of_lone(struct lane *lane, enum shape shape, const struct costs *costs)
+{
+	struct trial trial = { shape, LANE_GENERAL, JOINT_LONE };
+	struct cost cost;
+
+	if (shape == SHAPE_LEAVES)
+		trial = (struct trial){ shape, lane->number };
+	dummy.lone = &dummy_probe;
+	cost = cost_of_trial(lane, trial);
+	dummy.lone = NULL;
+	return cost_subtract(cost, costs->fast);
+}
+
+static void measure_lone(struct lane *lane, struct costs *costs)
+{
+	struct xtrace_trigger never = { .kind = XTRACE_TRIGGER_SLOWER, .value = S64_MAX };
+
+	/* Any price will do meanwhile, but 0 would send the return to the slow path. */
+	lane->costs.hooked_price = 1;
+	lane->costs.leaves_price = 1;
+	costs->hooked_price = xtrace_cost_value(cost_of_lone(lane, SHAPE_HOOKED, costs));
+	costs->leaves_price = xtrace_cost_value(cost_of_lone(lane, SHAPE_LEAVES, costs));
+
+	dummy_probe.triggers = &never;
+	dummy_probe.nr_triggers = 1;
+	costs->tested = cost_of_lone(lane, SHAPE_RETURNS, costs);
+	dummy_probe.nr_triggers = 0;
+	dummy_probe.triggers = NULL;
+}
+
+static void measure_slow(struct lane *lane, struct costs *costs)
+{
+	costs->slow = cost_beyond(lane, SHAPE_RETURNS, costs->fast);
+	costs->hooked = cost_beyond(lane, SHAPE_HOOKED, costs->fast);
 
 	dummy_probe.state = PROBE_OFF;
 	costs->idle = cost_beyond(lane, SHAPE_RETURNS, (struct cost){});
@@ -173,7 +242,7 @@ static void measure_ways(struct lane *lane, struct costs *costs)
 }
 
 /* Without XTRACE_RECORD_ARGS, only a sled can ask for an argument, and for the first alone. */
-static void measure_values(struct lane *lane, struct costs *costs)
+static void measure_slow_values(struct lane *lane, struct costs *costs)
 {
 	struct xtrace_capture *capture = &dummy_probe.capture;
 	struct cost base = cost_add(costs->fast, costs->slow);
@@ -220,6 +289,15 @@ static s32 time_pricing(struct lane *lane)
 	return picoseconds_a_call(lane, least - min(least, bare)) / 1000;
 }
 
+static void set_joint_prices(const struct lane *lane)
+{
+	unsigned int lanes;
+
+	for (lanes = 0; lanes < ARRAY_SIZE(xtrace_joint_prices); lanes++)
+		xtrace_joint_prices[lanes][lane->number] =
+			xtrace_cost_value(cost_of_joint(&lane->costs, lanes));
+}
+
 /* Before any function is routed to @lane. */
 void xtrace_calibrate(struct lane *lane)
 {
@@ -229,18 +307,28 @@ void xtrace_calibrate(struct lane *lane)
 	lockdep_assert_held(&xtrace_mutex);
 	assert_cpus_locked();
 	dummy_probe = (struct probe){ .selection = lane->number, .state = PROBE_ON };
+	dummy_probe.tracee = &dummy;
 	WRITE_ONCE(xtrace_tracees[ID_DUMMY], &dummy);
 
-	/* A result is priced apart from the ways that have one. */
+	measure_fastest(lane, &costs);
+	if (flags & XTRACE_RECORD_ARGS)
+		measure_quick_values(lane, &costs);
+	if (lane_is_plain(lane)) {
+		measure_joint(lane, &costs);
+		measure_lone(lane, &costs);
+	}
+
+	/* A result is priced apart from the slow ways that have one. */
 	lane->info.flags &= ~XTRACE_RECORD_ARGS;
-	measure_ways(lane, &costs);
+	measure_slow(lane, &costs);
 	if (lane->info.clock != XTRACE_CLOCK_MONO)
 		measure_mono(lane, &costs);
 	lane->info.flags = flags;
 	costs.tail = cost_beyond(lane, SHAPE_JUMPS, costs.fast);
-	measure_values(lane, &costs);
+	measure_slow_values(lane, &costs);
 
 	WRITE_ONCE(xtrace_tracees[ID_DUMMY], NULL);
 	lane->costs = costs;
 	lane->costs.pricing = time_pricing(lane);
+	set_joint_prices(lane);
 }

@@ -13,6 +13,13 @@ static bool uses_counter(const struct lane *lane)
 	       lane_state(lane) != XTRACE_STATE_STOPPED;
 }
 
+/* Only the slow path reads a replaced clock, and charges for a slowed one. */
+static void take_slow_path(struct lane *lane)
+{
+	WRITE_ONCE(lane->mode, MODE_SLOW);
+	xtrace_watch_refresh_all();
+}
+
 /* The clock goes on from @ticks, which it read when the monotonic clock read @ns. */
 static void replace(struct recording *recording, u64 ticks, u64 ns)
 {
@@ -22,9 +29,8 @@ static void replace(struct recording *recording, u64 ticks, u64 ns)
 	lane->clock.offset = ticks - clock_ticks_in(&lane->clock, ns);
 	/* Pairs with clock_is_replaced(). */
 	smp_store_release(&lane->clock.replaced, true);
-	WRITE_ONCE(lane->mode, MODE_SLOW);
 	lane->info.clock_replaced = lane_now(lane);
-	xtrace_watch_refresh_all();
+	take_slow_path(lane);
 }
 
 static u32 time_a_read(void)
@@ -43,8 +49,11 @@ static u32 time_a_read(void)
 static void follow_clock_source(struct recording *recording)
 {
 	u32 ns = time_a_read(), before = recording->clock.read_ns;
+	struct lane *lane = &recording->lane;
 
-	WRITE_ONCE(recording->lane.clock.slowdown_ns, ns > 2 * before ? ns - before : 0);
+	WRITE_ONCE(lane->clock.slowdown_ns, ns > 2 * before ? ns - before : 0);
+	if (lane->clock.slowdown_ns && lane->mode != MODE_SLOW)
+		take_slow_path(lane);
 }
 
 /* The kernel has no notifier for its verdict on the counter, so this polls. */
@@ -98,7 +107,7 @@ int xtrace_clock_init(struct recording *recording, u32 clock, struct xtrace_reas
 	if (clock == XTRACE_CLOCK_DEFAULT)
 		clock = default_clock();
 
-	lane->mode = MODE_SLOW;
+	lane->mode = MODE_CLOCKED;
 	if (clock != XTRACE_CLOCK_MONO) {
 		err = xtrace_arch_check_counter(clock, why);
 		if (err)
@@ -106,6 +115,8 @@ int xtrace_clock_init(struct recording *recording, u32 clock, struct xtrace_reas
 		hz = xtrace_arch_counter_hz();
 		if (!(lane->info.flags & XTRACE_RECORD_ARGS))
 			lane->mode = xtrace_arch_counter_mode(clock);
+		else if (clock == ARCH_DEFAULT_COUNTER)
+			lane->mode = MODE_VALUES;
 	}
 	lane->info.clock = clock;
 	lane->info.clock_hz = hz;

@@ -53,6 +53,7 @@ static void recording_free(struct recording *recording)
 
 	xtrace_buffers_free(lane);
 	kvfree(lane->wakeups);
+	kvfree(lane->triggers.starts);
 	xtrace_filter_free(&lane->filter);
 	xtrace_area_free(&recording->status_page);
 	put_pid(recording->owner.pid);
@@ -99,7 +100,8 @@ static int lane_init(struct lane *lane, const struct xtrace_config *config,
 	init_irq_work(&lane->triggers.irq_work, queue_trigger_work);
 
 	lane->wakeups = kvcalloc(BIT(WAKEUP_BITS), sizeof(*lane->wakeups), GFP_KERNEL);
-	if (!lane->wakeups)
+	lane->triggers.starts = kvcalloc(BIT(START_BITS), sizeof(struct start), GFP_KERNEL);
+	if (!lane->wakeups || !lane->triggers.starts)
 		return refuse(why, -ENOMEM, "out of memory");
 	return 0;
 }
@@ -135,6 +137,8 @@ static int find_free_lane(struct xtrace_reason *why)
 	struct lane *lane;
 	int length;
 
+	if (!xtrace_lanes[LANE_FIRST])
+		return LANE_FIRST;
 	for (number = 1; number <= XTRACE_MAX_RECORDINGS; number++)
 		if (!xtrace_lanes[number])
 			return number;
@@ -169,6 +173,8 @@ static int add_lane(struct lane *lane, struct xtrace_reason *why)
 	if (number < 0)
 		return number;
 	lane->number = number;
+	if (number == LANE_FIRST && lane->mode == MODE_COUNTER)
+		lane->mode = MODE_FIRST;
 	/* 0 is no id. */
 	if (!++last_id)
 		last_id++;

@@ -9,6 +9,13 @@ struct area {
 	void *address;
 	struct page **pages;
 	unsigned int nr_pages;
+
+	/* The same, with the pages that were added to align it. */
+	struct {
+		void *address;
+		struct page **pages;
+		unsigned int nr_pages;
+	} whole;
 };
 
 int xtrace_area_alloc(struct area *area, size_t size, int node);

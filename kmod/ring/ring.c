@@ -4,7 +4,7 @@
  * interrupts off, which leaves two hazards:
  *
  *  - An NMI can land anywhere, and write, close and open chunks itself. So shared state changes
- *    by cmpxchg64_local(), and comments mark where an NMI matters.
+ *    by a local cmpxchg, and comments mark where an NMI matters.
  *  - The writer that this one interrupted may hold a slot that it has not filled. So only the
  *    outermost writer publishes.
  *
@@ -12,9 +12,11 @@
  */
 #include "ring/ring.h"
 
-static u32 offset_of_chunk(const struct ring *ring, u64 sequence)
+#define FULL_SIZE (XTRACE_CHUNK_SIZE - CURSOR_SLACK)
+
+static struct xtrace_chunk *chunk_at(const struct ring *ring, u64 sequence)
 {
-	return (sequence & (ring->nr_chunks - 1)) * XTRACE_CHUNK_SIZE;
+	return ring->chunks.address + (sequence & (ring->nr_chunks - 1)) * XTRACE_CHUNK_SIZE;
 }
 
 static bool is_outermost_writer(void)
@@ -78,22 +80,19 @@ static bool make_room(struct ring *ring, u64 sequence)
 }
 
 /* The rest of the chunk is reserved like a record, which keeps others out of it. */
-static void close_chunk(struct ring *ring, u64 cursor)
+static void close_chunk(struct ring *ring, unsigned long cursor)
 {
-	u32 offset = arch_cursor_offset(cursor);
-	u64 closed = arch_cursor_advance(cursor, arch_cursor_room(cursor));
-	struct xtrace_chunk *chunk = ring->chunks.address + round_down(offset, XTRACE_CHUNK_SIZE);
+	void *end = cursor_slot(cursor);
+	struct xtrace_chunk *chunk = PTR_ALIGN_DOWN(end, XTRACE_CHUNK_SIZE);
 
-	if (cmpxchg64_local(ring->cursor, cursor, closed) == cursor)
-		chunk->size = offset % XTRACE_CHUNK_SIZE;
+	if (cmpxchg_local(ring->cursor, cursor, cursor_at(chunk->records + CHUNK_SLOTS)) == cursor)
+		chunk->size = end - (void *)chunk;
 }
 
 /* An NMI may open the chunk first. Either way, the caller reads the cursor again. */
-static void open_chunk(struct ring *ring, u64 sequence, u64 closed_cursor, u64 now)
+static void open_chunk(struct ring *ring, u64 sequence, unsigned long closed_cursor, u64 now)
 {
-	u32 offset = offset_of_chunk(ring, sequence);
-	struct xtrace_chunk *chunk = ring->chunks.address + offset;
-	u64 cursor = arch_cursor(offset + sizeof(*chunk), CHUNK_SLOTS);
+	struct xtrace_chunk *chunk = chunk_at(ring, sequence);
 
 	if (cmpxchg64_local(&ring->opened, sequence, sequence + 1) != sequence)
 		return;
@@ -101,12 +100,12 @@ static void open_chunk(struct ring *ring, u64 sequence, u64 closed_cursor, u64 n
 	chunk->sequence = sequence;
 	chunk->time = now;
 	chunk->lost = READ_ONCE(ring->shared->lost);
-	chunk->size = XTRACE_CHUNK_SIZE;
+	chunk->size = FULL_SIZE;
 	chunk->cpu = ring->cpu;
 	chunk->task = ring->task;
 
 	/* If an NMI has opened a later chunk since the first cmpxchg, this one stays empty. */
-	if (cmpxchg64_local(ring->cursor, closed_cursor, cursor) != closed_cursor)
+	if (cmpxchg_local(ring->cursor, closed_cursor, cursor_at(chunk->records)) != closed_cursor)
 		chunk->size = sizeof(*chunk);
 }
 
@@ -119,24 +118,23 @@ static void increment(u64 *counter)
 	while (cmpxchg64_local(counter, count, count + 1) != count);
 }
 
-/* Returns @slots adjacent slots, or NULL, having counted the loss. */
-struct xtrace_record *xtrace_ring_reserve(struct ring *ring, unsigned int slots, u64 now)
+struct xtrace_record *xtrace_ring_reserve_slowly(struct ring *ring, unsigned int slots, u64 now)
 {
 	assert_writer();
 	for (;;) {
 		/* In this order, so that a cursor with no room covers all below @sequence. */
 		u64 sequence = READ_ONCE(ring->opened);
-		u64 cursor = READ_ONCE(*ring->cursor);
+		unsigned long cursor = READ_ONCE(*ring->cursor);
 		bool closed = READ_ONCE(ring->policy->closed);
 
-		if (likely(arch_cursor_room(cursor) >= slots && !closed)) {
-			u64 next = arch_cursor_advance(cursor, slots);
+		if (cursor_has_room(cursor, slots) && !closed) {
+			unsigned long next = cursor_advance(cursor, slots);
 
-			if (cmpxchg64_local(ring->cursor, cursor, next) == cursor)
-				return ring->chunks.address + arch_cursor_offset(cursor);
+			if (cmpxchg_local(ring->cursor, cursor, next) == cursor)
+				return cursor_slot(cursor);
 			continue;
 		}
-		if (arch_cursor_room(cursor)) {
+		if (cursor_has_room(cursor, 1)) {
 			close_chunk(ring, cursor);
 			continue;
 		}
@@ -148,9 +146,9 @@ struct xtrace_record *xtrace_ring_reserve(struct ring *ring, unsigned int slots,
 		}
 
 		/* A new value, so that an open_chunk() beneath us fails its cmpxchg. */
-		if (cmpxchg64_local(ring->cursor, cursor, arch_cursor_parked(sequence)) != cursor)
+		if (cmpxchg_local(ring->cursor, cursor, cursor_parked(sequence)) != cursor)
 			continue;
-		/* Pairs with fire(): if its hold has left no room, @closed is seen too. */
+		/* Pairs with xtrace_trigger_fire(): if its hold left no room, @closed is seen. */
 		smp_rmb();
 		if (!READ_ONCE(ring->policy->closed))
 			increment(&ring->shared->lost);
@@ -162,9 +160,9 @@ static u64 close_current_chunk(struct ring *ring)
 {
 	for (;;) {
 		u64 sequence = READ_ONCE(ring->opened);
-		u64 cursor = READ_ONCE(*ring->cursor);
+		unsigned long cursor = READ_ONCE(*ring->cursor);
 
-		if (!arch_cursor_room(cursor))
+		if (!cursor_has_room(cursor, 1))
 			return sequence;
 		close_chunk(ring, cursor);
 	}
@@ -198,7 +196,7 @@ bool xtrace_ring_flush(struct ring *ring)
 /* Forgets what was written, in a ring that no reader has seen yet. */
 void xtrace_ring_reset(struct ring *ring)
 {
-	*ring->cursor = arch_cursor_parked(0);
+	*ring->cursor = cursor_parked(0);
 	ring->opened = 0;
 	ring->shared->head = 0;
 	ring->shared->tail = 0;
@@ -207,14 +205,13 @@ void xtrace_ring_reset(struct ring *ring)
 const struct xtrace_record *xtrace_ring_peek(const struct ring *ring, u64 sequence,
 					     unsigned int *slots)
 {
-	u32 offset = offset_of_chunk(ring, sequence);
-	const struct xtrace_chunk *chunk = ring->chunks.address + offset;
-	u64 cursor = READ_ONCE(*ring->cursor);
+	const struct xtrace_chunk *chunk = chunk_at(ring, sequence);
+	unsigned long cursor = READ_ONCE(*ring->cursor);
+	unsigned long written = (unsigned long)cursor_slot(cursor) - (unsigned long)chunk;
 	u32 size = READ_ONCE(chunk->size);
 
-	if (arch_cursor_room(cursor) && arch_cursor_offset(cursor) - offset < XTRACE_CHUNK_SIZE)
-		size = arch_cursor_offset(cursor) - offset;
-	*slots = (clamp_t(u32, size, sizeof(*chunk), XTRACE_CHUNK_SIZE) - sizeof(*chunk)) /
-		 XTRACE_SLOT_SIZE;
+	if (cursor_has_room(cursor, 1) && written < FULL_SIZE)
+		size = written;
+	*slots = (clamp_t(u32, size, sizeof(*chunk), FULL_SIZE) - sizeof(*chunk)) / XTRACE_SLOT_SIZE;
 	return chunk->records;
 }

@@ -11,8 +11,6 @@
 #include "common/record.h"
 #include "ring/area.h"
 
-#define CHUNK_SLOTS ((XTRACE_CHUNK_SIZE - sizeof(struct xtrace_chunk)) / XTRACE_SLOT_SIZE)
-
 /* What the rings of a recording have in common. */
 struct ring_policy {
 	bool overwrite;
@@ -25,7 +23,7 @@ struct ring_policy {
 
 struct ring {
 	/* Written only by this CPU's writers. */
-	u64 *cursor;
+	unsigned long *cursor;
 	u64 opened;			/* how many chunks */
 	struct xtrace_task task;	/* for the header of the next chunk */
 
@@ -43,7 +41,7 @@ int xtrace_ring_init(struct ring *ring, struct ring_policy *policy, unsigned int
 void xtrace_ring_free(struct ring *ring);
 bool xtrace_ring_wants_reader(const struct ring *ring);
 
-struct xtrace_record *xtrace_ring_reserve(struct ring *ring, unsigned int slots, u64 now);
+struct xtrace_record *xtrace_ring_reserve_slowly(struct ring *ring, unsigned int slots, u64 now);
 void xtrace_ring_count_loss(struct ring *ring);
 void xtrace_ring_count_unhooked(struct ring *ring);
 bool xtrace_ring_flush(struct ring *ring);
@@ -61,5 +59,18 @@ static inline unsigned int nested_writers(void)
 
 /* Not lockdep_assert_irqs_disabled(): a traced call can come before lockdep has been told. */
 #define assert_writer() lockdep_assert_once(irqs_disabled() && nested_writers())
+
+/* Returns @slots adjacent slots, or NULL, having counted the loss. */
+static __always_inline struct xtrace_record *ring_reserve(struct ring *ring, unsigned int slots,
+							  u64 now)
+{
+	unsigned long cursor = READ_ONCE(*ring->cursor);
+
+	assert_writer();
+	if (likely(cursor_has_room(cursor, slots) && !READ_ONCE(ring->policy->closed) &&
+		   cmpxchg_local(ring->cursor, cursor, cursor_advance(cursor, slots)) == cursor))
+		return cursor_slot(cursor);
+	return xtrace_ring_reserve_slowly(ring, slots, now);
+}
 
 #endif

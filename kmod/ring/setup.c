@@ -38,7 +38,6 @@ int xtrace_ring_init(struct ring *ring, struct ring_policy *policy, unsigned int
 	ring->shared->nr_chunks = ring->nr_chunks;
 	ring->shared->cpu = cpu;
 	ring->cursor = per_cpu_ptr(&xtrace_cursors[lane], cpu);
-	per_cpu(xtrace_bases[lane], cpu) = ring->chunks.address;
 	xtrace_ring_reset(ring);
 	return 0;
 }
@@ -47,7 +46,7 @@ void xtrace_ring_free(struct ring *ring)
 {
 	/* The lane's next recording may get no ring on this CPU. */
 	if (ring->cursor)
-		*ring->cursor = arch_cursor_parked(0);
+		*ring->cursor = cursor_parked(0);
 	xtrace_area_free(&ring->chunks);
 	xtrace_area_free(&ring->shared_page);
 	xtrace_area_free(&ring->reader_page);

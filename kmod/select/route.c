@@ -58,31 +58,73 @@ static bool is_wanted(const struct probe *probe, const struct demand *demand)
 	return (lanes & BIT(probe->selection)) && !probe->dropped && can_log(probe_function(probe));
 }
 
-/* The trampolines serve only one probe, and only one that needs nothing but the times. */
-static u8 route_of(const struct tracee *tracee)
+/* Whether the probe needs what only the slow path can do. */
+static bool needs_slow_path(const struct probe *probe)
 {
-	const struct probe *probe;
-	u8 route = LANE_NONE;
+	const struct tracee *tracee = probe->tracee;
+	struct xtrace_capture capture = lane_capture(xtrace_lanes[probe->selection], probe, tracee);
+
+	return probe->state != PROBE_ON || probe->under || (tracee->hooked && probe->nr_triggers) ||
+	       tracee->logs_argument || tracee->logs_event || arguments_are_timed(capture) ||
+	       result_is_timed(capture);
+}
+
+/* For a function that only @probe logs, and not by the slow path. */
+static void prepare_quick_path(const struct probe *probe)
+{
+	const struct lane *lane = xtrace_lanes[probe->selection];
+	struct tracee *tracee = probe->tracee;
+	u8 words = lane_capture(lane, probe, tracee).words;
+
+	WRITE_ONCE(tracee->words, words);
+	WRITE_ONCE(tracee->price, xtrace_cost_value(probe->nr_triggers ? lane->costs.tested :
+									 lane->costs.values[words]));
+}
+
+static void set_route(struct tracee *tracee)
+{
+	u8 lanes = 0, route = LANE_GENERAL, joint = 0;
+	bool slow = false, plain = true, bare = !tracee->hooked;
+	struct probe *probe, *last = NULL, *lone = NULL;
 
 	for_each_probe(probe, tracee) {
 		if (!probe_logs(probe))
 			continue;
-		if (route != LANE_NONE || probe->state != PROBE_ON ||
-		    probe_hooks_entry(probe, tracee) || tracee->logs_argument || tracee->logs_event)
-			return LANE_GENERAL;
-		route = probe->selection;
+		last = probe;
+		lanes |= BIT(probe->selection);
+		slow |= needs_slow_path(probe);
+		plain &= lane_is_plain(xtrace_lanes[probe->selection]);
+		bare &= !probe->nr_triggers;
 	}
-	return route;
+
+	if (!lanes) {
+		route = LANE_NONE;
+	} else if (!slow && is_power_of_2(lanes)) {
+		prepare_quick_path(last);
+		lone = plain ? last : NULL;
+		if (bare)
+			route = last->selection;
+		else if (lone)
+			joint = JOINT_LONE;
+	} else if (!slow && plain && bare) {
+		joint = lanes;
+	}
+
+	/* An event that finds one of these finds all that led to it. */
+	smp_store_release(&tracee->lone, lone);
+	/* Likewise. */
+	smp_store_release(&xtrace_joint_lanes[tracee->id], joint);
+	/* Likewise. */
+	smp_store_release(&xtrace_routes[tracee->id], route);
 }
 
 static void set_state(struct probe *probe, enum probe_state state)
 {
-	struct tracee *tracee = probe->tracee;
-
+	if (probe->nr_triggers && state == PROBE_ON && !probe_logs(probe))
+		probe->logs_since = lane_now(xtrace_lanes[probe->selection]);
 	WRITE_ONCE(probe->state, state);
-	/* An event that takes the new route finds the state that led to it. */
-	smp_store_release(&xtrace_routes[tracee->id], route_of(tracee));
-	xtrace_probes_changed(function_of(tracee));
+	set_route(probe->tracee);
+	xtrace_probes_changed(probe_function(probe));
 }
 
 static void follow_global_selection(const struct demand *demand)

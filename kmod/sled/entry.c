@@ -2,7 +2,7 @@
 /*
  * The fentry sites, which belong to ftrace.
  *
- * One ftrace_ops has them all, and names xtrace_fentry() as its trampoline. ftrace makes a
+ * One ftrace_ops has them all, and names the port's code as its trampoline. ftrace makes a
  * site call an ops's trampoline while no other ops has that site, and its own list function
  * otherwise. So xtrace keeps nobody out, and is slower only where it has a neighbour.
  */
@@ -18,7 +18,6 @@
 /* Without FTRACE_OPS_FL_ALLOC_TRAMP, ftrace neither rewrites the trampoline nor frees it. */
 static struct ftrace_ops entry_ops = {
 	.func = xtrace_shared_entry,
-	.trampoline = (unsigned long)xtrace_fentry,
 };
 
 /* The ops is registered only while this is not 0: to ftrace, an empty filter is everything. */
@@ -84,8 +83,10 @@ int xtrace_entries_attach(void)
 	if (!count)
 		return 0;
 	err = change_filter(true, count);
-	if (!err && !nr_attached)
+	if (!err && !nr_attached) {
+		entry_ops.trampoline = xtrace_arch_entry_trampoline();
 		err = xtrace_ftrace_register(&entry_ops);
+	}
 	if (err)
 		return err;
 	note_changes(true);

@@ -41,7 +41,7 @@ build/bench/native-xray: $(addprefix selftests/bench/native/,xray.c timing.c tim
 
 # native/kernel.h takes the place of all that it includes.
 build/bench/trampoline.o: kmod/arch/x86/trampoline.S kmod/arch/x86/trampoline.h kmod/arch/lanes.h \
-			  selftests/bench/native/kernel.h
+			  kmod/arch/cursor.h selftests/bench/native/kernel.h
 	@echo "  AS      $<"
 	@mkdir -p $(@D)
 	@sed '/^#include/d' $< | $(CC) -D__ASSEMBLY__ -Ikmod -Iuapi -include $(lastword $^) \
@@ -50,6 +50,7 @@ build/bench/trampoline.o: kmod/arch/x86/trampoline.S kmod/arch/x86/trampoline.h 
 build/bench/native-xtrace: $(addprefix selftests/bench/native/,xtrace.c timing.c timing.h) build/bench/trampoline.o
 	@echo "  CC      $<"
 	@$(CC) $(BENCH_CFLAGS) -Ikmod -Iuapi -no-pie -Wl,--defsym=xtrace_directory=low_directory+0x40000 \
+		$(foreach way,values_entry values_exit values_tail clocked_event lone_event,-Wl,--defsym=xtrace_$(way)=0) \
 		-o $@ $(filter-out %.h,$^) -lm
 
 .PHONY: bench bench-build

@@ -79,6 +79,8 @@ SUBJECT_ACTION(fail, subject_fail(value))
 SUBJECT_ACTION(wait, subject_wait())
 SUBJECT_ACTION(wake, complete(&gate))
 SUBJECT_ACTION(loop, loop())
+SUBJECT_ACTION(idle, barrier())
+SUBJECT_ACTION(mono, ktime_get_mono_fast_ns())
 SUBJECT_ACTION(distrust, mark_tsc_unstable("a test"))
 SUBJECT_ACTION(warn, WARN(true, "subject: asked to warn\n"))
 
@@ -93,6 +95,8 @@ static const struct subject_action actions[] = {
 	{ "wait", run_wait },
 	{ "wake", run_wake },
 	{ "loop", run_loop },
+	{ "idle", run_idle },
+	{ "mono", run_mono },
 	{ "distrust", run_distrust },
 	{ "warn", run_warn },
 	{}

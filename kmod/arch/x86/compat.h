@@ -36,6 +36,7 @@
 
 #include <linux/cache.h>
 #include <linux/preempt.h>
+#include <asm/cpufeature.h>
 #include <asm/insn.h>
 #include <asm/text-patching.h>
 
@@ -53,6 +54,12 @@ static_assert(sizeof(__preempt_count) == sizeof(PREEMPT_NEED_RESCHED));
 
 #define HAVE_RETPOLINES \
 	(IS_ENABLED(CONFIG_RETPOLINE) || IS_ENABLED(CONFIG_MITIGATION_RETPOLINE))
+
+#ifdef X86_FEATURE_CALL_DEPTH
+#define tracks_call_depth() boot_cpu_has(X86_FEATURE_CALL_DEPTH)
+#else
+#define tracks_call_depth() false
+#endif
 
 /* The parameters of a rethook's handler. */
 #ifdef HAVE_RETHOOK_ADDRESS

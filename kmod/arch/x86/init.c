@@ -4,7 +4,6 @@
 #include "arch/x86/internal.h"
 
 static_assert(ARCH_JUMP_SIZE == JMP32_INSN_SIZE);
-static_assert(BIT_ULL(32) + XTRACE_SLOT_SIZE == CURSOR_STEP);
 
 /* The slow path builds a struct pt_regs at the offsets of <asm/ptrace-abi.h>. */
 #define ASSERT_SAVED_AT(member, slot) \
@@ -19,10 +18,16 @@ ASSERT_SAVED_AT(di, 14);
 ASSERT_SAVED_AT(sp, 19);
 static_assert(sizeof(struct pt_regs) == 21 * sizeof(long));
 
+unsigned long xtrace_arch_entry_trampoline(void)
+{
+	return (unsigned long)(tracks_call_depth() ? xtrace_fentry_counted : xtrace_fentry);
+}
+
 static int __init add_dummies(void)
 {
 	return xtrace_arch_add_entry((unsigned long)xtrace_dummy_return, ID_DUMMY) ?:
 	       xtrace_arch_add_entry((unsigned long)xtrace_dummy_tail, ID_DUMMY) ?:
+	       xtrace_arch_add_entry((unsigned long)xtrace_dummy_leaves, ID_DUMMY) ?:
 	       xtrace_arch_add_entry((unsigned long)xtrace_dummy_hooked, ID_DUMMY);
 }
 

@@ -40,32 +40,6 @@ static inline u32 arch_tail_callee(u32 tag, struct pt_regs *regs)
 	return regs->ax % NR_IDS;
 }
 
-static inline u64 arch_cursor(u32 offset, unsigned int room)
-{
-	return (u64)~room << 32 | offset;
-}
-
-static inline u32 arch_cursor_offset(u64 cursor)
-{
-	return lower_32_bits(cursor);
-}
-
-static inline unsigned int arch_cursor_room(u64 cursor)
-{
-	return (s64)cursor < 0 ? ~upper_32_bits(cursor) : 0;
-}
-
-static inline u64 arch_cursor_advance(u64 cursor, unsigned int slots)
-{
-	return cursor + slots * CURSOR_STEP;
-}
-
-/* Far enough from the sign bit that failed reservations never reach it. */
-static inline u64 arch_cursor_parked(u32 serial)
-{
-	return BIT_ULL(62) | serial;
-}
-
 static inline u64 arch_load_acquire_u64(const u64 *from)
 {
 	/* The caller says what this pairs with. */

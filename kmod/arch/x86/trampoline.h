@@ -3,19 +3,6 @@
 #ifndef XTRACE_ARCH_X86_TRAMPOLINE_H
 #define XTRACE_ARCH_X86_TRAMPOLINE_H
 
-/*
- * A cursor:
- *
- *   63                            32 31                             0
- *  +--------------------------------+--------------------------------+
- *  | ~(number of free slots)        | offset of the next slot        |
- *  +--------------------------------+--------------------------------+
- *
- * The high half counts up to -1. One xadd of CURSOR_STEP advances both halves, and sets the
- * sign flag if there was a free slot.
- */
-#define CURSOR_STEP	0x100000010
-
 /* A call's frame is the address of its return address, less this. */
 #define FRAME_BIAS	16
 
@@ -29,6 +16,9 @@
 #include <linux/types.h>
 
 extern u8 *xtrace_directory[DIRECTORY_SIZE];
+
+void xtrace_fentry(void);
+void xtrace_fentry_counted(void);
 
 /* Only stubs call these, by the conventions in trampoline.S. */
 void xtrace_entry(void);

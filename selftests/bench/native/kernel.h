@@ -8,6 +8,7 @@
 #define SYM_FUNC_END(name)	.size name, . - name
 #define RET			ret; int3
 #define PREEMPT_COUNT		%gs:preempt_count(%rip)
+#define PER_CPU_VAR(name)	%gs:name(%rip)
 #define ADD_PREEMPT_COUNT	addl
 #define SUB_PREEMPT_COUNT	subl
 

@@ -15,32 +15,33 @@
 
 #include "timing.h"
 
-#define LANE 1
 #define NR_CHUNKS ((16 << 20) / XTRACE_CHUNK_SIZE)
-#define CHUNK_SLOTS ((XTRACE_CHUNK_SIZE - sizeof(struct xtrace_chunk)) / XTRACE_SLOT_SIZE)
 
 void xtrace_dummy_return(void);
 void xtrace_slow_path(uint32_t tag);
 
 uint64_t xtrace_cursors[NR_LANES], xtrace_filtered[NR_LANES];
-void *xtrace_bases[NR_LANES];
-uint8_t xtrace_modes[NR_LANES] = { [LANE] = MODE_COUNTER };
-uint8_t xtrace_routes[NR_IDS] = { [ID_DUMMY] = LANE };
+uint8_t xtrace_modes[NR_LANES] = { [LANE_FIRST] = MODE_FIRST };
+uint8_t xtrace_routes[NR_IDS] = { [ID_DUMMY] = LANE_FIRST };
+uint8_t xtrace_joint_lanes[NR_IDS], xtrace_watched;
+uint32_t xtrace_joint_prices[JOINT_LONE][NR_LANES];
 /* The top bit says that no preemption is due. */
 uint32_t preempt_count = 1U << 31;
 /* The linker puts xtrace_directory at its end, where the kernel's addresses would lead. */
 uint8_t *low_directory[DIRECTORY_SIZE];
 
-static struct xtrace_record ring[NR_CHUNKS][XTRACE_CHUNK_SIZE / XTRACE_SLOT_SIZE];
+static _Alignas(XTRACE_CHUNK_SIZE) union {
+	struct xtrace_chunk chunk;
+	char bytes[XTRACE_CHUNK_SIZE];
+} ring[NR_CHUNKS];
 static unsigned long opened;
 
 void xtrace_slow_path(uint32_t tag)
 {
-	struct xtrace_record *chunk = ring[opened++ % NR_CHUNKS];
+	struct xtrace_record *records = ring[opened++ % NR_CHUNKS].chunk.records;
 
-	chunk[0] = (struct xtrace_record){ .tag = tag, .time = __builtin_ia32_rdtsc() };
-	xtrace_bases[LANE] = chunk;
-	xtrace_cursors[LANE] = ((-1ULL - CHUNK_SLOTS) << 32) + CURSOR_STEP;
+	records[0] = (struct xtrace_record){ .tag = tag, .time = __builtin_ia32_rdtsc() };
+	xtrace_cursors[LANE_FIRST] = ((uintptr_t)&records[1] + CURSOR_SLACK) / CURSOR_UNIT;
 }
 
 static void register_dummy(void)
@@ -55,15 +56,16 @@ static void register_dummy(void)
 /* There are two records for each call, and those still in the ring alternate, in time order. */
 static void check_ring(unsigned long calls)
 {
-	unsigned long records = (opened - 1) * CHUNK_SLOTS +
-				(uint32_t)xtrace_cursors[LANE] / XTRACE_SLOT_SIZE;
+	uintptr_t next = xtrace_cursors[LANE_FIRST] * CURSOR_UNIT - CURSOR_SLACK;
+	uintptr_t first = (uintptr_t)ring[(opened - 1) % NR_CHUNKS].chunk.records;
+	unsigned long records = (opened - 1) * CHUNK_SLOTS + (next - first) / XTRACE_SLOT_SIZE;
 	uint64_t time = 0;
 
 	if (records != 2 * calls)
 		errx(1, "%lu calls left %lu records", calls, records);
 	for (unsigned long i = records - (NR_CHUNKS - 1) * CHUNK_SLOTS; i < records; i++) {
 		const struct xtrace_record *record =
-			&ring[i / CHUNK_SLOTS % NR_CHUNKS][i % CHUNK_SLOTS];
+			&ring[i / CHUNK_SLOTS % NR_CHUNKS].chunk.records[i % CHUNK_SLOTS];
 		uint32_t kind = i % 2 ? XTRACE_KIND_EXIT : XTRACE_KIND_ENTRY;
 
 		if (record->tag != (TAG(kind) | ID_DUMMY) || record->time < time)

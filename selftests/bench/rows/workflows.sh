@@ -16,13 +16,24 @@ xtrace_adds()
 	added $rounds
 }
 
+# time_of ACTION: the formula for one of subject.ko's.
+time_of()
+{
+	echo "$1 $rounds" > /proc/subject
+	echo "$(< /proc/subject) / $rounds"
+}
+
 untraced read $rounds
 if wanted xtrace; then
 	load_xtrace
 	figure args xtrace "$(xtrace_adds read ksys_read -f ksys_read --args)"
 
 	untraced getppid $rounds
-	figure mono xtrace "$(xtrace_adds getppid "$getppid" -f "$getppid" --clock mono)"
+	insmod "build/$kernel/subjects/subject.ko"
+	reads="2 * ($(time_of mono) - $(time_of idle))"
+	rmmod subject
+	figure mono xtrace "$(xtrace_adds getppid "$getppid" -f "$getppid" --clock mono) - $reads"
+	figure mono-reads xtrace "$reads"
 	figure trigger xtrace "$(xtrace_adds getppid "$getppid" -f "$getppid" --trigger "$getppid>1s")"
 	outer=$(xtrace_adds getppid x64_sys_call -f x64_sys_call --under x64_sys_call)
 	figure under xtrace "$(xtrace_adds getppid "$getppid" -f "$getppid" --under x64_sys_call) - $outer"
