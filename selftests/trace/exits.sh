@@ -24,6 +24,15 @@ make_callees_not_selected()
 	take_every_way without-callees -f "${ways[*]/#/exits_},exits_after"
 }
 
+make_every_way_by_the_other_paths()
+{
+	take_every_way with-values -f 'exits:*' --args
+	take_every_way with-mono -f 'exits:*' --clock mono
+	xtracectl start -a -m 64K -f 'exits:*'
+	defer xtracectl stop
+	take_every_way jointly -f 'exits:*'
+}
+
 # The outermost calls are each way, as long as its callee, and exits_after() once it has ended.
 check_ways()
 {
@@ -45,6 +54,13 @@ host_each_way_lasts_until_its_callee_returns()
 host_each_way_lasts_as_long_when_its_callee_is_not_selected()
 {
 	check_ways without-callees
+}
+
+host_each_way_lasts_as_long_by_the_other_paths()
+{
+	check_ways with-values
+	check_ways with-mono
+	check_ways jointly
 }
 
 host_callees_nest_under_the_function_that_jumped()

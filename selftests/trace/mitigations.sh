@@ -63,11 +63,37 @@ walk_while_recording()
 	assert_counts data $2
 }
 
-# One of the ten records may begin a chunk. The monotonic clock is read on the slow path.
+# One of the ten records may begin a chunk.
 test_on_the_fast_path()
 {
 	walk_while_recording 0 'walk_leaf=6 walk_direct=2 walk_indirect=2' -f 'walk:walk_*'
+	walked slow 0 1
+}
+
+test_on_the_quick_path()
+{
+	local counts='walk_leaf=6 walk_direct=2 walk_indirect=2'
+
+	walk_while_recording 0 "$counts" -f 'walk:walk_*' --args
+	# There, a function with an indirect tail jump needs a hook.
+	[[ $machine == @(lfence|unmitigated) ]] || walked slow 0
+	unload_subject walk
+	walk_while_recording 2 'walk_direct=2 walk_indirect=2' -f walk_direct,walk_indirect
 	[[ $machine == unmitigated ]] || walked slow 0 1
+}
+
+# An indirect tail jump goes to the slow path, and so may one record in each ring.
+test_beside_another_recording()
+{
+	load_xtrace
+	load_subject walk
+	xtracectl start -a -m 64K -f 'walk:walk_*'
+	defer xtracectl stop
+	begin_recording data -a -f 'walk:walk_*'
+	check_walk 0
+	[[ $machine == unmitigated ]] || walked slow 1 3
+	end_recording data
+	assert_counts data walk_leaf=6 walk_direct=2 walk_indirect=2
 }
 
 test_with_arguments_and_hooked_returns()

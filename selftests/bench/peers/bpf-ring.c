@@ -24,16 +24,17 @@ int main(int argc, char **argv)
 	struct ring_buffer *reader;
 	struct ring_bpf *programs;
 	FILE *out;
-	int status;
+	int status, events;
 	pid_t pid;
 
 	if (argc < 5)
-		errx(2, "usage: bpf-ring FILE FUNCTION everyone|command COMMAND...");
+		errx(2, "usage: bpf-ring FILE FUNCTION everyone|command|bare COMMAND...");
 
 	programs = ring_bpf__open();
 	if (!programs)
 		err(1, "cannot open the programs");
 	programs->rodata->filtered = !strcmp(argv[3], "command");
+	programs->rodata->bare = !strcmp(argv[3], "bare");
 	if (bpf_program__set_attach_target(programs->progs.on_entry, 0, argv[2]) ||
 	    bpf_program__set_attach_target(programs->progs.on_exit, 0, argv[2]) ||
 	    ring_bpf__load(programs) || ring_bpf__attach(programs))
@@ -51,8 +52,9 @@ int main(int argc, char **argv)
 	if (pid < 0 || waitpid(pid, &status, 0) < 0)
 		err(1, "%s", argv[4]);
 
+	events = ring_buffer__consume(reader) + (int)programs->bss->runs;
 	out = fopen(argv[1], "w");
-	if (!out || fprintf(out, "%d\n", ring_buffer__consume(reader) / 2) < 0 || fclose(out))
+	if (!out || fprintf(out, "%d\n", events / 2) < 0 || fclose(out))
 		err(1, "%s", argv[1]);
 	ring_buffer__free(reader);
 	ring_bpf__destroy(programs);

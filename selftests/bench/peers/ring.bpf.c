@@ -18,11 +18,20 @@ struct {
 const volatile int filtered;
 __u32 watched;
 
+/* Bare programs only count their runs. */
+const volatile int bare;
+__u32 runs;
+
 static __always_inline int log_event(__u32 is_exit)
 {
-	__u64 ids = bpf_get_current_pid_tgid();
 	struct event *event;
+	__u64 ids;
 
+	if (bare) {
+		runs++;
+		return 0;
+	}
+	ids = bpf_get_current_pid_tgid();
 	if (filtered && ids >> 32 != watched)
 		return 0;
 	event = bpf_ringbuf_reserve(&ring, sizeof(*event), 0);

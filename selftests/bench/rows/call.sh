@@ -22,5 +22,12 @@ if wanted xtrace-bpf && [[ -e $tracefs/available_filter_functions_addrs ]]; then
 		"$bin/workload" getppid $rounds > "$scratch/times"
 	expect "recorded == rounds" "xtrace-bpf recorded $recorded of $rounds calls"
 	read_times
-	figure bpf-many xtrace-bpf "$(added $rounds)"
+	cost=$(added $rounds)
+	figure bpf-many xtrace-bpf "$cost"
+
+	trace bpf-ring "$getppid" bare "$bin/workload" getppid $rounds > "$scratch/times"
+	expect "recorded == rounds" "the bare programs saw $recorded of $rounds calls"
+	read_times
+	figure bpf-many 'bare fentry and fexit' "$(added $rounds)"
+	figure bpf-many-extra xtrace-bpf "$cost - $(added $rounds)"
 fi
