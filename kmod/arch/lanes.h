@@ -2,9 +2,9 @@
 /*
  * The tables that every port's trampolines read.
  *
- * A lane is a recording's slot. A function that only one recording wants, with no trigger or
- * --under, is routed to that lane. Any other is routed to the general lane. What a lane does
- * with an event, its mode, is set for each CPU when the task there changes.
+ * A lane is a recording's slot. A function that only one recording wants, and that needs nothing
+ * but its own registers and exits, is routed to that lane. Any other is routed to the general lane.
+ * What a lane does with an event, its mode, is set for each CPU when the task there changes.
  */
 #ifndef XTRACE_ARCH_LANES_H
 #define XTRACE_ARCH_LANES_H
@@ -44,7 +44,7 @@
  *  | SHARED | INDIRECT | RESCHEDULE | kind  | lane   | 0 | function's id |
  *  +--------+----------+------------+-------+--------+---+---------------+
  *
- * A trampoline has logged the event for all lanes below that one.
+ * "lane" is where a joint event met a full chunk. The lanes below it have the event already.
  */
 #define TAG_LANE_SHIFT	20
 #define TAG(kind)	((kind) << XTRACE_KIND_SHIFT)
@@ -89,7 +89,10 @@ DECLARE_PER_CPU(u64, xtrace_filtered[NR_LANES]);
 
 /* Byte n is the mode of lane n. */
 DECLARE_PER_CPU(u64, xtrace_modes);
-/* A mask for xtrace_joint_lanes, without the recordings that do not watch the task. */
+/*
+ * A mask for xtrace_joint_lanes: the lanes that watch the task. It always has JOINT_LONE, and
+ * LANE_NONE, which calibration uses as a second lane.
+ */
 DECLARE_PER_CPU(u8, xtrace_watched);
 
 static inline u64 lane_mode(unsigned int lane, u64 mode)

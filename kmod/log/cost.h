@@ -66,6 +66,12 @@ static inline s32 cost_sum(struct cost cost)
 	return cost.before + cost.after;
 }
 
+/* Of a COST record. */
+static inline struct cost cost_of_value(u32 value)
+{
+	return (struct cost){ value & XTRACE_COST_MAX, value >> XTRACE_COST_SHIFT };
+}
+
 static inline struct cost cost_of_joint(const struct costs *costs, u8 lanes)
 {
 	s32 others = hweight8(lanes) - 1;

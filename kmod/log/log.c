@@ -236,14 +236,17 @@ static void log_hooked_entry(struct event *event, bool watched)
 /* A neighbour may divert the call, or run it lower on the stack, so only a hook sees its end. */
 static void log_tested_entry(struct event *event)
 {
-	struct start *start = NULL;
+	struct start *start = start_claim(event->lane->triggers.starts,
+					  kernel_stack_pointer(event->regs));
 
-	if (!event->shared)
-		start = start_claim(event->lane->triggers.starts, kernel_stack_pointer(event->regs));
-	if (start)
+	if (start && !event->shared) {
 		start->time = log_entry(event, NO_RECORD);
-	else
-		log_hooked_entry(event, true);
+		return;
+	}
+	/* Its exit must not find what an earlier call has left there. */
+	if (start)
+		start_release(start);
+	log_hooked_entry(event, true);
 }
 
 static void take_entry(struct event *event)
@@ -436,6 +439,10 @@ static void charge_return(struct event *event, const struct hook *hook)
 {
 	const struct costs *costs = &event->lane->costs;
 
+	if (hook->price) {
+		charge(event, cost_of_value(hook->price));
+		return;
+	}
 	if (!hook->at_entry) {
 		/* The cost of a hooked call, less its entry. The tail jump has been charged. */
 		charge(event, cost_add(costs->hooked,

@@ -47,11 +47,13 @@ struct tally {
 /* One function in one selection. */
 struct probe {
 	struct probe *next;	/* of the same tracee, by rising @selection */
+	struct tracee *tracee;
 	u8 selection;
 	u8 state;		/* enum probe_state */
 
 	/* What is tested. It is fixed before the recording starts. */
 	bool under;		/* a task is watched only while it is inside the function */
+	bool roams;		/* it has triggers, and its lane leaves some CPUs out */
 	u8 nr_triggers;
 	struct xtrace_trigger *triggers;	/* with times in ticks of the lane's clock */
 	u64 logs_since;		/* by that clock; kept only with triggers */
@@ -60,7 +62,6 @@ struct probe {
 	struct xtrace_capture capture;
 
 	/* The rest is not read in log/. */
-	struct tracee *tracee;
 	struct list_head link;	/* in its selection */
 	u8 alias;		/* the index of the name that it was chosen by */
 	bool selected;		/* else it follows the global selection, or is a leftover */
@@ -127,7 +128,7 @@ static inline bool probe_tests_return(const struct probe *probe)
 
 static inline bool probe_hooks_entry(const struct probe *probe, const struct tracee *tracee)
 {
-	return tracee->hooked || probe->under;
+	return tracee->hooked || probe->under || probe->roams;
 }
 
 #endif

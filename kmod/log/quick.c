@@ -101,14 +101,12 @@ __visible void xtrace_clocked_event(u32 tag, u32 frame, unsigned long lane,
 				    const unsigned long *words)
 {
 	struct quick_event event = { .tag = tag, .frame = frame };
-	struct writer writer;
 
 	if (xtrace_lanes[lane]->info.flags & XTRACE_RECORD_ARGS)
 		return write_event(tag, frame, lane, words);
-	if (!writer_begin(&writer))
-		return;
-	event.now = ktime_get_mono_fast_ns();
-	writer_end(&writer);
+	if (in_nmi())
+		return write_event(tag, frame, lane, NULL);
+	event.now = read_mono_unseen();
 	if (!quick_log(lane, &event))
 		write_event(tag, frame, lane, NULL);
 }

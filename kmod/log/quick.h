@@ -2,7 +2,8 @@
 /*
  * The quick path logs the common events that are too much for a trampoline, by a trampoline's
  * rules. It adds WRITING_BIAS and leaves interrupts on. So it calls nothing that can be traced,
- * and reads only what is freed after a Tasks RCU grace period.
+ * and reads only what is freed after a Tasks RCU grace period, or the tracee of a function that
+ * the task is in or is jumping to.
  */
 #ifndef XTRACE_LOG_QUICK_H
 #define XTRACE_LOG_QUICK_H
@@ -120,8 +121,11 @@ static __always_inline bool quick_return(const struct hook *hook)
 
 	quick_begin();
 	if (quick_is_open(hook->lane) && xtrace_lanes[hook->lane]->info.id == hook->recording) {
+		/* A recording keeps the tracees that it has logged. */
+		const struct probe *probe = READ_ONCE(xtrace_tracees[hook->function]->lone);
+
 		event.now = quick_now();
-		logged = quick_log(hook->lane, &event);
+		logged = probe && probe->selection == hook->lane && quick_log(hook->lane, &event);
 	}
 	quick_end();
 	return logged;

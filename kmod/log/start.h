@@ -45,7 +45,7 @@ static inline void start_release(struct start *start)
 	smp_store_release(&start->sp, 0);
 }
 
-/* @task is about to run unseen, or never again, so its call's end may be missed. */
+/* @task is about to run unseen, or never again, so a call on its stack may end unseen. */
 static inline void start_forget(struct start *table, const struct task_struct *task)
 {
 	unsigned long stack = (unsigned long)task->stack;

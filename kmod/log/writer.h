@@ -11,6 +11,7 @@
 
 #include <linux/irqflags.h>
 #include <linux/preempt.h>
+#include <linux/timekeeping.h>
 
 #include "ring/ring.h"
 
@@ -79,6 +80,25 @@ static __always_inline void writer_end(struct writer *writer)
 	if (!busy)
 		raw_cpu_write(xtrace_modes, writer->state->modes);
 	raw_local_irq_restore(writer->flags);
+}
+
+/* As a writer would read it, for a caller that is in no NMI, and has no writer beneath it. */
+static __always_inline u64 read_mono_unseen(void)
+{
+	unsigned long flags;
+	u64 now;
+
+	lockdep_assert_once(!in_nmi() && !raw_cpu_read(xtrace_cpu_state.busy));
+	raw_local_irq_save(flags);
+	raw_cpu_write(xtrace_cpu_state.busy, BIT(0));
+	barrier();
+	raw_cpu_write(xtrace_modes, ALL_LANES_SLOW);
+	now = ktime_get_mono_fast_ns();
+	raw_cpu_write(xtrace_cpu_state.busy, 0);
+	barrier();
+	raw_cpu_write(xtrace_modes, raw_cpu_read(xtrace_cpu_state.modes));
+	raw_local_irq_restore(flags);
+	return now;
 }
 
 /* Logs a record with as many slots of @payload as @tag says. Returns false if it is lost. */

@@ -46,6 +46,8 @@ static void set_watched(const struct lane *lane, bool watched)
 	lockdep_assert_preemption_disabled();
 	if (!writer_begin(&writer))
 		return;
+	/* A census would send the dummy to the slow path. The budget begins another. */
+	writer.state->census = 0;
 	writer.state->watched &= ~BIT(lane->number);
 	writer.state->watched |= watched << lane->number;
 	xtrace_watch_update_modes(writer.state);

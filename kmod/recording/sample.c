@@ -14,12 +14,15 @@
 
 void xtrace_sample_init(struct sample *sample, const struct lane *lane)
 {
+	const struct costs *costs = &lane->costs;
+	struct cost hook = costs->leaves_price ? cost_of_value(costs->leaves_price) : costs->hooked;
+
 	lockdep_assert_held(&xtrace_mutex);
 	*sample = (struct sample){
 		.lane = lane,
 		.call_price = lane->info.call_cost_ps,
-		.hook_price = max(cost_sum(lane->costs.hooked), 0) * PSEC_PER_NSEC,
-		.loss_price = cost_sum(lane->costs.idle) * PSEC_PER_NSEC / 2,
+		.hook_price = max(cost_sum(hook), 0) * PSEC_PER_NSEC,
+		.loss_price = cost_sum(costs->idle) * PSEC_PER_NSEC / 2,
 		.probes = LIST_HEAD_INIT(sample->probes),
 	};
 }
@@ -62,8 +65,7 @@ static void sample_records(struct sample *sample, const struct xtrace_record *re
 		struct tally *tally;
 
 		if (kind == XTRACE_KIND_COST)
-			price = ((record->value & XTRACE_COST_MAX) +
-				 (record->value >> XTRACE_COST_SHIFT)) * PSEC_PER_NSEC;
+			price = cost_sum(cost_of_value(record->value)) * PSEC_PER_NSEC;
 		if (kind >= XTRACE_KIND_SIZED)
 			continue;
 		if (kind == XTRACE_KIND_ENTRY)

@@ -15,8 +15,11 @@ static void pause_recordings(void)
 	struct lane *lane;
 
 	xtrace_watch_set_paused(true);
-	for_each_lane(lane)
+	for_each_lane(lane) {
 		xtrace_clock_pause(recording_of(lane));
+		/* The calls that are under way may end unseen. */
+		memset(lane->triggers.starts, 0, sizeof(struct start) << START_BITS);
+	}
 }
 
 static void resume_recordings(void)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Only its own CPU writes to a ring, so writers nest but never run side by side. A writer has
- * interrupts off, which leaves two hazards:
+ * Only its own CPU writes to a ring, so writers nest but never run side by side. Those here
+ * have interrupts off, which leaves two hazards:
  *
  *  - An NMI can land anywhere, and write, close and open chunks itself. So shared state changes
  *    by a local cmpxchg, and comments mark where an NMI matters.

@@ -15,7 +15,7 @@
 struct ring_policy {
 	bool overwrite;
 	bool keep_half;		/* when overwriting, leave the other half free */
-	bool closed;		/* end each ring at its next reservation; count no losses */
+	bool closed;		/* the next writer ends each ring; count no losses */
 	atomic_t holds;		/* while positive, overwrite nothing that is unread */
 	wait_queue_head_t readers;
 	struct irq_work wake;

@@ -64,9 +64,9 @@ static bool needs_slow_path(const struct probe *probe)
 	const struct tracee *tracee = probe->tracee;
 	struct xtrace_capture capture = lane_capture(xtrace_lanes[probe->selection], probe, tracee);
 
-	return probe->state != PROBE_ON || probe->under || (tracee->hooked && probe->nr_triggers) ||
-	       tracee->logs_argument || tracee->logs_event || arguments_are_timed(capture) ||
-	       result_is_timed(capture);
+	return probe->state != PROBE_ON || tracee->logs_argument || tracee->logs_event ||
+	       (probe_tests_return(probe) && probe_hooks_entry(probe, tracee)) ||
+	       arguments_are_timed(capture) || result_is_timed(capture);
 }
 
 /* For a function that only @probe logs, and not by the slow path. */

@@ -73,12 +73,14 @@ static void take_choice(const struct select_request *request, const struct xtrac
 
 static void take_trigger(const struct select_request *request, struct xtrace_trigger trigger)
 {
+	struct probe *probe = probe_for(request, trigger.id);
 	struct lane *lane = request->lane;
 
 	if (trigger.kind == XTRACE_TRIGGER_SLOWER)
 		trigger.value = mul_u64_u64_div_u64(trigger.value, lane->info.clock_hz,
 						    NSEC_PER_SEC);
-	xtrace_probe_add_trigger(probe_for(request, trigger.id), &trigger);
+	xtrace_probe_add_trigger(probe, &trigger);
+	probe->roams = !cpumask_subset(cpu_possible_mask, lane->filter.cpus);
 	lane->triggers.count++;
 }
 

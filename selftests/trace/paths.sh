@@ -94,19 +94,27 @@ has_waited()
 }
 
 # The first call ends unseen and the second begins unseen, at the same place on the stack.
-test_a_trigger_does_not_join_two_halves_of_different_calls()
+test_a_trigger_does_not_join_the_halves_of_two_calls()
 {
-	local waiter
+	local waiter group=/sys/fs/cgroup/halves
 
 	load_subject
-	begin_recording data -a -C 0 --trigger 'subject_wait>1us'
-	taskset 1 sh -c 'for _ in 1 2; do echo again; echo wait > /proc/subject; done' > waits &
+	mkdir $group
+	defer rmdir $group
+	begin_recording data -G halves --trigger 'subject_wait>1us'
+	(
+		echo $BASHPID > $group/cgroup.procs
+		for _ in 1 2; do
+			echo again
+			act subject wait
+		done
+	) > waits &
 	waiter=$!
 	wait_until has_waited 1 $waiter
-	taskset -p 2 $waiter
+	echo $waiter > /sys/fs/cgroup/cgroup.procs
 	act subject wake
 	wait_until has_waited 2 $waiter
-	taskset -p 1 $waiter
+	echo $waiter > $group/cgroup.procs
 	act subject wake
 	wait $waiter
 	end_recording data

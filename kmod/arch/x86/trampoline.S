@@ -5,8 +5,8 @@
  *
  * It is reached only at a function's very start or end, where the ABI leaves r10,
  * r11 and the flags free, and rax too unless it holds a result or a jump's target.
- * At a return, only rax and rdx are not free. Throughout, r10 is the record's tag
- * and r11 the lane.
+ * At a return, only rax and rdx are not free. Throughout, r10 is the record's tag.
+ * r11 is the lane, until the event's mode has been found.
  */
 #include <linux/linkage.h>
 #include <asm/asm.h>
