@@ -88,32 +88,34 @@ test_each_level_of_a_recursion_meets_its_trigger()
 	assert_counts xtrace.data subject_recurse=6
 }
 
-has_waited()
+switches_of()
 {
-	[[ $(grep -c . waits) == "$1" ]] && is_inside "$2" subject_wait
+	grep ^voluntary_ctxt_switches "/proc/$1/status"
+}
+
+waits_again()
+{
+	[[ $(switches_of "$1") != "$2" ]] && is_inside "$1" subject_wait
 }
 
 # The first call ends unseen and the second begins unseen, at the same place on the stack.
+# They are in one system call, because the kernel moves the stack for each.
 test_a_trigger_does_not_join_the_halves_of_two_calls()
 {
-	local waiter group=/sys/fs/cgroup/halves
+	local waiter before group=/sys/fs/cgroup/halves
 
 	load_subject
 	mkdir $group
 	defer rmdir $group
 	begin_recording data -G halves --trigger 'subject_wait>1us'
-	(
-		echo $BASHPID > $group/cgroup.procs
-		for _ in 1 2; do
-			echo again
-			act subject wait
-		done
-	) > waits &
+	(echo $BASHPID > $group/cgroup.procs && act subject 'wait 2') &
 	waiter=$!
-	wait_until has_waited 1 $waiter
+	wait_until is_inside $waiter subject_wait
+	wait_until is_in_state $waiter D
+	before=$(switches_of $waiter)
 	echo $waiter > /sys/fs/cgroup/cgroup.procs
 	act subject wake
-	wait_until has_waited 2 $waiter
+	wait_until waits_again $waiter "$before"
 	echo $waiter > $group/cgroup.procs
 	act subject wake
 	wait $waiter
