@@ -26,7 +26,7 @@
 #ifndef __ASSEMBLY__
 #include <linux/minmax.h>
 
-static_assert(CURSOR_GUARD == CURSOR_SLACK + sizeof(struct xtrace_chunk));
+static_assert(sizeof(struct xtrace_chunk) + CURSOR_SLACK == CURSOR_GUARD);
 
 static inline unsigned long cursor_at(const struct xtrace_record *slot)
 {

@@ -6,8 +6,9 @@
 #include "arch/lanes.h"
 
 static_assert(NR_IDS == XTRACE_MAX_FUNCTIONS);
-static_assert(NR_IDS <= BIT(TAG_LANE_SHIFT));
-static_assert(XTRACE_MAX_RECORDINGS < LANE_GENERAL && BIT(LANE_GENERAL) == JOINT_LONE);
+static_assert(BIT(TAG_LANE_SHIFT) >= NR_IDS);
+static_assert(XTRACE_MAX_RECORDINGS < LANE_GENERAL);
+static_assert(BIT(LANE_GENERAL) == JOINT_LONE);
 
 /* The preempt count and a cursor's guard have room for a writer in each context. */
 static_assert(8 * XTRACE_SLOT_SIZE <= CURSOR_GUARD);
