@@ -8,6 +8,11 @@
 
 #include "log/quick.h"
 
+static __always_inline unsigned long lane_of(const struct probe *probe)
+{
+	return bounded(probe->selection);
+}
+
 static __always_inline bool log_tested_entry(const struct probe *probe, struct quick_event *event,
 					     struct start *table, struct pt_regs *regs)
 {
@@ -17,7 +22,7 @@ static __always_inline bool log_tested_entry(const struct probe *probe, struct q
 		return false;
 	event->now = quick_now();
 	start->time = event->now;
-	return quick_log(probe->selection, event);
+	return quick_log(lane_of(probe), event);
 }
 
 /* No interrupt may come between an exit and its TRIGGER record, so the slow path logs both. */
@@ -32,7 +37,7 @@ static __always_inline bool log_tested_exit(const struct probe *probe, struct qu
 	event->priced = true;
 	event->price = READ_ONCE(probe->tracee->price);
 	if (trigger_met(probe, event->now - start->time, regs) ||
-	    !quick_log(probe->selection, event))
+	    !quick_log(lane_of(probe), event))
 		return false;
 	start_release(start);
 	return true;
@@ -40,7 +45,7 @@ static __always_inline bool log_tested_exit(const struct probe *probe, struct qu
 
 static __always_inline bool log_tested(const struct probe *probe, u32 tag, struct pt_regs *regs)
 {
-	struct start *table = xtrace_lanes[probe->selection]->triggers.starts;
+	struct start *table = xtrace_lanes[lane_of(probe)]->triggers.starts;
 	struct quick_event event = { .tag = tag, .frame = arch_frame(regs) };
 
 	switch (tag >> XTRACE_KIND_SHIFT) {
@@ -59,13 +64,13 @@ static __always_inline bool jump_needs_hook(u32 tag, struct pt_regs *regs)
 	const struct tracee *callee = tracee_of(arch_tail_callee(tag, regs));
 
 	return !callee ||
-	       (READ_ONCE(xtrace_routes[callee->id]) == LANE_NONE && !callee->never_hook);
+	       (READ_ONCE(xtrace_routes[callee->id % NR_IDS]) == LANE_NONE && !callee->never_hook);
 }
 
 /* Setting a hook runs the kernel's code, so this is a writer. */
 static noinline bool log_hooked(const struct probe *probe, u32 tag, struct pt_regs *regs)
 {
-	const struct lane *lane = xtrace_lanes[probe->selection];
+	const struct lane *lane = xtrace_lanes[lane_of(probe)];
 	const struct tracee *tracee = probe->tracee;
 	bool at_entry = tag >> XTRACE_KIND_SHIFT == XTRACE_KIND_ENTRY;
 	struct xtrace_record *record;
@@ -100,7 +105,7 @@ __visible void xtrace_lone_event(u32 tag, struct pt_regs *regs)
 	bool logged = false;
 
 	quick_begin();
-	if (probe && quick_is_open(probe->selection))
+	if (probe && quick_is_open(lane_of(probe)))
 		logged = probe->nr_triggers ? log_tested(probe, tag, regs) :
 					      log_hooked(probe, tag, regs);
 	quick_end();

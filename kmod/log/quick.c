@@ -55,6 +55,7 @@ static __always_inline void log_values(unsigned int kind, u32 tag, u32 frame, un
 {
 	struct quick_event event = with_values(kind, tag, frame, quick_now(), words, count);
 
+	lane = bounded(lane);
 	if (!quick_log(lane, &event))
 		write_event(tag, frame, lane, words);
 }
@@ -102,6 +103,7 @@ __visible void xtrace_clocked_event(u32 tag, u32 frame, unsigned long lane,
 {
 	struct quick_event event = { .tag = tag, .frame = frame };
 
+	lane = bounded(lane);
 	if (xtrace_lanes[lane]->info.flags & XTRACE_RECORD_ARGS)
 		return write_event(tag, frame, lane, words);
 	if (in_nmi())

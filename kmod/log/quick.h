@@ -19,6 +19,12 @@ static __always_inline u64 quick_now(void)
 	return now;
 }
 
+/* The same number. Knowing its bound, the compiler leaves out UBSAN's checks and their calls. */
+static __always_inline unsigned long bounded(unsigned long lane)
+{
+	return lane % NR_LANES;
+}
+
 /* An event in one lane. Its @kind and @count are constants wherever speed matters. */
 struct quick_event {
 	unsigned int kind;
@@ -117,15 +123,16 @@ static __always_inline bool quick_return(const struct hook *hook)
 		.priced = true,
 		.price = hook->price,
 	};
+	unsigned long lane = bounded(hook->lane);
 	bool logged = false;
 
 	quick_begin();
-	if (quick_is_open(hook->lane) && xtrace_lanes[hook->lane]->info.id == hook->recording) {
+	if (quick_is_open(lane) && xtrace_lanes[lane]->info.id == hook->recording) {
 		/* A recording keeps the tracees that it has logged. */
 		const struct probe *probe = READ_ONCE(xtrace_tracees[hook->function]->lone);
 
 		event.now = quick_now();
-		logged = probe && probe->selection == hook->lane && quick_log(hook->lane, &event);
+		logged = probe && probe->selection == lane && quick_log(lane, &event);
 	}
 	quick_end();
 	return logged;

@@ -35,11 +35,13 @@ if wanted xtrace; then
 	figure mono xtrace "$(xtrace_adds getppid "$getppid" -f "$getppid" --clock mono) - $reads"
 	figure mono-reads xtrace "$reads"
 	figure trigger xtrace "$(xtrace_adds getppid "$getppid" -f "$getppid" --trigger "$getppid>1s")"
-	outer=$(xtrace_adds getppid x64_sys_call -f x64_sys_call --under x64_sys_call)
-	figure under xtrace "$(xtrace_adds getppid "$getppid" -f "$getppid" --under x64_sys_call) - $outer"
 	./xtracectl start -f "$getppid" > /dev/null
 	figure shared xtrace "$(xtrace_adds getppid "$getppid" -f "$getppid")"
 	./xtracectl stop
+
+	untraced open $rounds
+	outer=$(xtrace_adds open do_sys_openat2 --under do_sys_openat2)
+	figure under xtrace "$(xtrace_adds open path_init -f path_init --under do_sys_openat2) - $outer"
 	rmmod xtrace
 fi
 
