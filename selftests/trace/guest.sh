@@ -1,10 +1,14 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# scripts/guest fails a run in which the kernel warns. Kernels word a warning differently,
-# so this boots each once more.
+# What the other tests take for granted of scripts/guest.
 
-# warn_in_guest SET-UP
+test_there_is_a_second_cpu_to_race_with()
+{
+	assert_between "$(nproc)" 2 255
+}
+
+# warn_in_guest SET-UP: kernels word a warning differently, so this boots each once more.
 warn_in_guest()
 {
 	assert_status 1 "$root/scripts/guest" -k "$kernel" --smp 1 -m 512M -- \
