@@ -13,7 +13,7 @@ xtrace-y := $(addprefix kmod/, \
 	base/locks.o compat/symbols.o \
 	arch/lanes.o $(addprefix arch/$(SRCARCH)/, $(port-objects)) \
 	$(addprefix ring/, area.o ring.o setup.o) \
-	$(addprefix log/, tables.o filter.o wakeup.o watch.o census.o capture.o cost.o trigger.o \
+	$(addprefix log/, tables.o filter.o wakeup.o watch.o census.o capture.o charge.o trigger.o \
 		neighbour.o quick.o log.o lone.o events.o oops.o) \
 	$(addprefix sled/, symtab.o refusal.o xray.o object.o lookup.o catalog.o plan.o ftrace.o \
 		entry.o pin.o patch.o) \

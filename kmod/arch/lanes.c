@@ -16,7 +16,8 @@ static_assert(PREEMPT_OFFSET == 1 && 8 * WRITING_BIAS <= PREEMPT_MASK);
 
 u8 xtrace_routes[NR_IDS] __aligned(SMP_CACHE_BYTES);
 u8 xtrace_joint_lanes[NR_IDS] __aligned(SMP_CACHE_BYTES);
-u32 xtrace_joint_prices[JOINT_LONE][NR_LANES] __aligned(SMP_CACHE_BYTES);
+u32 xtrace_exit_prices[JOINT_LONE][NR_LANES] __aligned(SMP_CACHE_BYTES);
+u32 xtrace_tail_prices[JOINT_LONE][NR_LANES] __aligned(SMP_CACHE_BYTES);
 
 DEFINE_PER_CPU_ALIGNED(unsigned long, xtrace_cursors[NR_LANES]);
 DEFINE_PER_CPU_ALIGNED(u64, xtrace_filtered[NR_LANES]);

@@ -80,8 +80,9 @@ extern u8 xtrace_routes[NR_IDS];
  */
 extern u8 xtrace_joint_lanes[NR_IDS];
 
-/* By the joint lanes that log a call, and by lane: the value of its COST record. */
-extern u32 xtrace_joint_prices[JOINT_LONE][NR_LANES];
+/* By the joint lanes that log a call, and by lane: the COST record of its exit or jump. */
+extern u32 xtrace_exit_prices[JOINT_LONE][NR_LANES];
+extern u32 xtrace_tail_prices[JOINT_LONE][NR_LANES];
 
 /* By lane. */
 DECLARE_PER_CPU(unsigned long, xtrace_cursors[NR_LANES]);

@@ -6,8 +6,6 @@
 #include "arch/arch.h"
 #include "log/probe.h"
 
-struct lane;
-
 /*
  * Nanoseconds, before and after the time of a record. A whole call's cost is charged at its
  * last record, so @before is the part that lies inside it, and @after falls to its caller.
@@ -27,6 +25,7 @@ struct costs {
 	struct cost tested;	/* a trigger */
 	struct cost joint;	/* joint lanes, of which this one alone logs it */
 	struct cost joined;	/* each further one, in turn */
+	struct cost joint_tail;	/* and a tail jump for its end, in turn */
 
 	/* The same, as values of COST records, for a lone probe's call that is hooked at */
 	u32 hooked_price;	/* its entry */
@@ -35,14 +34,13 @@ struct costs {
 	/* What the slow path adds to @fast for a call that */
 	struct cost slow;	/* returns */
 	struct cost tail;	/* jumps to a function that is recorded too */
+	struct cost leaves;	/* jumps to one that is not, and is hooked there */
 	struct cost hooked;	/* is hooked at its entry */
 
 	/* What these add in turn. */
 	struct cost words[ARCH_ARGUMENT_REGISTERS + 1];
 	struct cost result;
 	struct cost mono;	/* once the monotonic clock replaces the counter */
-
-	s32 pricing;		/* xtrace_cost_of_others(), for one lane */
 };
 
 static inline struct cost cost_add(struct cost a, struct cost b)
@@ -91,10 +89,13 @@ static inline bool result_is_timed(struct xtrace_capture capture)
 	return capture.result_words || capture.result_string;
 }
 
-struct cost xtrace_cost_of_call(const struct lane *lane, struct xtrace_capture capture,
-				struct cost way);
-struct cost xtrace_cost_of_others(const struct tracee *tracee, unsigned int lanes,
-				  unsigned int own);
-u32 xtrace_cost_value(struct cost cost);
+/* Packs @cost for a COST record. If noise made one part negative, the other is reduced. */
+static inline u32 cost_value(struct cost cost)
+{
+	s32 before = clamp(cost.before + min(cost.after, 0), 0, XTRACE_COST_MAX);
+	s32 after = clamp(cost.after + min(cost.before, 0), 0, XTRACE_COST_MAX);
+
+	return before | (u32)after << XTRACE_COST_SHIFT;
+}
 
 #endif

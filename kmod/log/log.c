@@ -2,29 +2,12 @@
 /* The slow path: whatever the trampolines and the quick path cannot do. */
 #include <linux/kprobes.h>
 
+#include "log/charge.h"
 #include "log/log.h"
-#include "log/neighbour.h"
 #include "log/quick.h"
 #include "log/watch.h"
 
 #define NO_RECORD (-1)
-
-/* An entry, an exit or a tail jump, as one probe logs it. */
-struct event {
-	struct writer *writer;
-	struct tracee *tracee;
-	struct pt_regs *regs;
-	u32 frame;
-	u8 lanes;		/* all that log it */
-	bool shared;		/* it came through ftrace's list function */
-
-	const struct probe *probe;
-	struct lane *lane;
-	struct buffer *buffer;
-	struct xtrace_record *scratch;
-	bool costly;		/* its next record needs a COST record, of @cost */
-	struct cost cost;
-};
 
 static void set_probe(struct event *event, const struct probe *probe)
 {
@@ -34,60 +17,6 @@ static void set_probe(struct event *event, const struct probe *probe)
 	event->scratch = event->buffer->scratch[event->writer->level];
 	event->costly = false;
 	event->cost = (struct cost){};
-}
-
-static struct xtrace_capture capture_of(const struct event *event)
-{
-	return lane_capture(event->lane, event->probe, event->tracee);
-}
-
-static void charge(struct event *event, struct cost cost)
-{
-	event->costly = true;
-	event->cost = cost_add(event->cost, cost);
-}
-
-/* All that the call costs if both its ends come here, and it ends by @way. */
-static struct cost cost_of_call(const struct event *event, struct cost way)
-{
-	u8 others = event->lanes & ~BIT(event->lane->number);
-
-	way = xtrace_cost_of_call(event->lane, capture_of(event), way);
-	if (!others)
-		return way;
-	return cost_add(way, xtrace_cost_of_others(event->tracee, others, event->lane->number));
-}
-
-static bool is_routed_to_lane(const struct event *event)
-{
-	return READ_ONCE(xtrace_routes[event->tracee->id]) != LANE_GENERAL &&
-	       READ_ONCE(event->lane->mode) != MODE_SLOW;
-}
-
-/* What the call's other end saves, if it is logged by a trampoline or the quick path. */
-static struct cost saving_of_other_end(const struct event *event)
-{
-	const struct costs *costs = &event->lane->costs;
-	u8 joint = READ_ONCE(xtrace_joint_lanes[event->tracee->id]);
-	struct cost way;
-
-	if (is_routed_to_lane(event))
-		way = costs->values[READ_ONCE(event->tracee->words)];
-	else if (!joint || mode_in(event->writer->state->modes, LANE_GENERAL) != MODE_JOINT)
-		return (struct cost){};
-	else if (joint != JOINT_LONE)
-		way = cost_of_joint(costs, event->lanes);
-	else if (!event->shared)
-		way = costs->tested;
-	else	/* This entry sets a hook, which returns to the slow path. */
-		return (struct cost){};
-	return cost_half(cost_subtract(cost_of_call(event, costs->slow), way));
-}
-
-/* At the call's exit or tail jump. */
-static void charge_call(struct event *event, struct cost way)
-{
-	charge(event, cost_subtract(cost_of_call(event, way), saving_of_other_end(event)));
 }
 
 static struct xtrace_record call_record(const struct event *event, unsigned int kind, u64 now)
@@ -119,8 +48,7 @@ static __always_inline void log_call(const struct event *event, unsigned int kin
 	if (!record)
 		return;
 	if (event->costly)
-		*record++ = (struct xtrace_record){ TAG(XTRACE_KIND_COST), xtrace_cost_value(event->cost),
-						    now };
+		*record++ = (struct xtrace_record){ TAG(XTRACE_KIND_COST), cost_value(event->cost), now };
 	record[0] = call_record(event, kind, now);
 	if (slots)
 		copy_scratch(record + 1, event, slots, now);
@@ -136,15 +64,6 @@ static s32 copying_time(const struct event *event, s32 slots)
 	return event->lane->costs.words[ARCH_ARGUMENT_REGISTERS].before * slots / measured;
 }
 
-/* A shared site leads to the slow path, even if the call will leave by the fast one. */
-static void charge_sharing(struct event *event)
-{
-	struct cost slow = saving_of_other_end(event);
-
-	charge(event, (struct cost){ xtrace_neighbour_cost(event->tracee, event->regs) });
-	charge(event, (struct cost){ slow.after, slow.before });
-}
-
 /* Returns the entry's time. */
 static __always_inline u64 log_entry(struct event *event, int then)
 {
@@ -154,8 +73,8 @@ static __always_inline u64 log_entry(struct event *event, int then)
 	unsigned int slots = 0;
 	u64 began = 0, now;
 
-	if (event->shared)
-		charge_sharing(event);
+	if (event->shared || event->first_lane)
+		xtrace_charge_detour(event);
 	if (timed)
 		began = lane_now(lane);
 	if (capture.words)
@@ -236,15 +155,16 @@ static void log_hooked_entry(struct event *event, bool watched)
 /* A neighbour may divert the call, or run it lower on the stack, so only a hook sees its end. */
 static void log_tested_entry(struct event *event)
 {
-	struct start *start = start_claim(event->lane->triggers.starts,
-					  kernel_stack_pointer(event->regs));
+	unsigned long sp = kernel_stack_pointer(event->regs);
+	struct start *start = start_of(event->lane->triggers.starts, sp);
+	bool claimed = start_claim(start, sp);
 
-	if (start && !event->shared) {
+	if (claimed && !event->shared) {
 		start->time = log_entry(event, NO_RECORD);
 		return;
 	}
 	/* Its exit must not find what an earlier call has left there. */
-	if (start)
+	if (claimed)
 		start_release(start);
 	log_hooked_entry(event, true);
 }
@@ -268,11 +188,10 @@ static void take_entry(struct event *event)
 /* False if the call has no start in the table: it is hooked, or began unseen. */
 static bool take_start(const struct event *event, u64 *time)
 {
-	struct start *start = start_find(event->lane->triggers.starts,
-					 kernel_stack_pointer(event->regs),
-					 event->probe->logs_since);
+	unsigned long sp = kernel_stack_pointer(event->regs);
+	struct start *start = start_of(event->lane->triggers.starts, sp);
 
-	if (!start)
+	if (!start_is_held(start, sp, event->probe->logs_since))
 		return false;
 	*time = start->time;
 	start_release(start);
@@ -295,32 +214,14 @@ static void take_exit(struct event *event)
 		return;
 	/* A trampoline that finds its chunk full comes here too, and pays nothing for that. */
 	if (!is_routed_to_lane(event))
-		charge_call(event, event->lane->costs.slow);
+		xtrace_charge_call(event, event->lane->costs.slow);
 	log_exit(event, XTRACE_KIND_EXIT, now);
 	test_triggers(event, now - start);
 }
 
-static bool will_log_entry(const struct tracee *callee, const struct lane *lane)
-{
-	const struct probe *probe = callee ? probe_find(callee, lane->number) : NULL;
-	u8 route, joint;
-
-	if (!probe || callee->logs_event || READ_ONCE(probe->state) != PROBE_ON)
-		return false;
-	/* A probe is turned on just before its function is routed to it. */
-	route = READ_ONCE(xtrace_routes[callee->id]);
-	/* Pairs with set_route(). */
-	smp_rmb();
-	joint = READ_ONCE(xtrace_joint_lanes[callee->id]);
-	if (route != LANE_GENERAL)
-		return route == lane->number;
-	if (joint == JOINT_LONE)
-		return READ_ONCE(callee->lone) == probe;
-	return !joint || (joint & BIT(lane->number));
-}
-
 static void take_tail(struct event *event, const struct tracee *callee)
 {
+	const struct costs *costs = &event->lane->costs;
 	bool tested = event->probe->nr_triggers;
 	unsigned int kind = XTRACE_KIND_ABANDON;
 	struct hook *hook = NULL;
@@ -328,7 +229,7 @@ static void take_tail(struct event *event, const struct tracee *callee)
 
 	if (tested && !take_start(event, &start))
 		return;
-	if (!tested && will_log_entry(callee, event->lane))
+	if (ends_with_callee(event->probe, callee))
 		kind = XTRACE_KIND_TAIL;
 	else if (!(callee && callee->never_hook))
 		hook = try_hook(event);
@@ -337,7 +238,8 @@ static void take_tail(struct event *event, const struct tracee *callee)
 		hook->has_start = tested;
 		hook->start = start;
 	}
-	charge_call(event, event->lane->costs.tail);
+	xtrace_charge_call(event, hook ? costs->leaves : costs->tail);
+	xtrace_charge_other_hooks(event, callee);
 	log_call(event, kind, 0, NO_RECORD, lane_now(event->lane));
 }
 
@@ -370,7 +272,6 @@ static void take_event(struct writer *writer, u32 tag, struct pt_regs *regs)
 {
 	unsigned int kind = (tag & ~(TAG_INDIRECT | TAG_SHARED)) >> XTRACE_KIND_SHIFT;
 	struct tracee *tracee = tracee_of(tag % NR_IDS);
-	unsigned int first_lane = (tag & XTRACE_ID_MASK) >> TAG_LANE_SHIFT;
 	const struct probe *probe;
 	struct event event;
 
@@ -383,12 +284,13 @@ static void take_event(struct writer *writer, u32 tag, struct pt_regs *regs)
 	event.regs = regs;
 	event.frame = arch_frame(regs);
 	event.shared = tag & TAG_SHARED;
+	event.first_lane = (tag & XTRACE_ID_MASK) >> TAG_LANE_SHIFT;
 	event.lanes = lanes_logging(tracee, writer->state, kind == XTRACE_KIND_ENTRY);
 	if (unlikely(writer->state->census))
 		xtrace_census_note(writer, tracee, event.shared);
 
 	for_each_probe(probe, tracee) {
-		if (!(event.lanes & BIT(probe->selection)) || probe->selection < first_lane)
+		if (!(event.lanes & BIT(probe->selection)) || probe->selection < event.first_lane)
 			continue;
 		set_probe(&event, probe);
 		if (kind == XTRACE_KIND_ENTRY)
@@ -435,26 +337,6 @@ void xtrace_shared_entry(unsigned long ip, unsigned long parent_ip, struct ftrac
 }
 NOKPROBE_SYMBOL(xtrace_shared_entry);
 
-static void charge_return(struct event *event, const struct hook *hook)
-{
-	const struct costs *costs = &event->lane->costs;
-
-	if (hook->price) {
-		charge(event, cost_of_value(hook->price));
-		return;
-	}
-	if (!hook->at_entry) {
-		/* The cost of a hooked call, less its entry. The tail jump has been charged. */
-		charge(event, cost_add(costs->hooked,
-				       cost_half(cost_subtract(costs->fast, costs->slow))));
-		return;
-	}
-	charge(event, cost_of_call(event, costs->hooked));
-	/* Its exits are patched too, and one of them has taken the slow path to log nothing. */
-	if (!event->tracee->hooked)
-		charge(event, (struct cost){ cost_sum(costs->idle) / 2 });
-}
-
 static void take_return(struct writer *writer, struct lane *lane, const struct hook *hook,
 			struct pt_regs *regs)
 {
@@ -467,7 +349,7 @@ static void take_return(struct writer *writer, struct lane *lane, const struct h
 		now = lane_now(lane);
 		event.lanes = lanes_logging(tracee, writer->state, false);
 		set_probe(&event, probe);
-		charge_return(&event, hook);
+		xtrace_charge_return(&event, hook);
 		log_exit(&event, XTRACE_KIND_RETURN, now);
 		if (hook->has_start)
 			test_triggers(&event, now - hook->start);

@@ -8,51 +8,31 @@
 
 #include "log/quick.h"
 
-static __always_inline unsigned long lane_of(const struct probe *probe)
+/* The exit that meets a trigger goes to the slow path, since its TRIGGER must follow at once. */
+static __always_inline bool log_tested(const struct probe *probe, unsigned long lane, u32 tag,
+				       struct pt_regs *regs)
 {
-	return bounded(probe->selection);
-}
-
-static __always_inline bool log_tested_entry(const struct probe *probe, struct quick_event *event,
-					     struct start *table, struct pt_regs *regs)
-{
-	struct start *start = start_claim(table, kernel_stack_pointer(regs));
-
-	if (!start)
-		return false;
-	event->now = quick_now();
-	start->time = event->now;
-	return quick_log(lane_of(probe), event);
-}
-
-/* No interrupt may come between an exit and its TRIGGER record, so the slow path logs both. */
-static __always_inline bool log_tested_exit(const struct probe *probe, struct quick_event *event,
-					    struct start *table, struct pt_regs *regs)
-{
-	struct start *start = start_find(table, kernel_stack_pointer(regs), probe->logs_since);
-
-	if (!start)
-		return false;
-	event->now = quick_now();
-	event->priced = true;
-	event->price = READ_ONCE(probe->tracee->price);
-	if (trigger_met(probe, event->now - start->time, regs) ||
-	    !quick_log(lane_of(probe), event))
-		return false;
-	start_release(start);
-	return true;
-}
-
-static __always_inline bool log_tested(const struct probe *probe, u32 tag, struct pt_regs *regs)
-{
-	struct start *table = xtrace_lanes[lane_of(probe)]->triggers.starts;
+	unsigned long sp = kernel_stack_pointer(regs);
+	struct start *start = start_of(xtrace_lanes[lane]->triggers.starts, sp);
 	struct quick_event event = { .tag = tag, .frame = arch_frame(regs) };
 
 	switch (tag >> XTRACE_KIND_SHIFT) {
 	case XTRACE_KIND_ENTRY:
-		return log_tested_entry(probe, &event, table, regs);
+		if (!start_claim(start, sp))
+			return false;
+		event.now = quick_now();
+		start->time = event.now;
+		return quick_log(lane, &event);
 	case XTRACE_KIND_EXIT:
-		return log_tested_exit(probe, &event, table, regs);
+		if (!start_is_held(start, sp, probe->logs_since))
+			return false;
+		event.now = quick_now();
+		event.priced = true;
+		event.price = READ_ONCE(probe->tracee->price);
+		if (trigger_met(probe, event.now - start->time, regs) || !quick_log(lane, &event))
+			return false;
+		start_release(start);
+		return true;
 	default:
 		return false;
 	}
@@ -70,7 +50,7 @@ static __always_inline bool jump_needs_hook(u32 tag, struct pt_regs *regs)
 /* Setting a hook runs the kernel's code, so this is a writer. */
 static noinline bool log_hooked(const struct probe *probe, u32 tag, struct pt_regs *regs)
 {
-	const struct lane *lane = xtrace_lanes[lane_of(probe)];
+	const struct lane *lane = xtrace_lanes[bounded(probe->selection)];
 	const struct tracee *tracee = probe->tracee;
 	bool at_entry = tag >> XTRACE_KIND_SHIFT == XTRACE_KIND_ENTRY;
 	struct xtrace_record *record;
@@ -99,17 +79,25 @@ static noinline bool log_hooked(const struct probe *probe, u32 tag, struct pt_re
 }
 NOKPROBE_SYMBOL(log_hooked);
 
+static __always_inline bool log_lone(const struct probe *probe, u32 tag, struct pt_regs *regs)
+{
+	unsigned long lane = bounded(probe->selection);
+
+	if (!quick_is_open(lane))
+		return false;
+	return probe->nr_triggers ? log_tested(probe, lane, tag, regs) : log_hooked(probe, tag, regs);
+}
+
 __visible void xtrace_lone_event(u32 tag, struct pt_regs *regs)
 {
 	const struct probe *probe = READ_ONCE(xtrace_tracees[tag & XTRACE_ID_MASK]->lone);
-	bool logged = false;
 
 	quick_begin();
-	if (probe && quick_is_open(lane_of(probe)))
-		logged = probe->nr_triggers ? log_tested(probe, tag, regs) :
-					      log_hooked(probe, tag, regs);
+	if (likely(probe && log_lone(probe, tag, regs))) {
+		quick_end();
+		return;
+	}
 	quick_end();
-	if (!logged)
-		xtrace_slow_path(tag, regs);
+	xtrace_slow_path(tag, regs);
 }
 NOKPROBE_SYMBOL(xtrace_lone_event);

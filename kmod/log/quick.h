@@ -80,8 +80,7 @@ static __always_inline bool quick_log(unsigned long lane, const struct quick_eve
 
 static __always_inline void quick_begin(void)
 {
-	preempt_disable_notrace();
-	__preempt_count_add(WRITING_BIAS);
+	__preempt_count_add(PREEMPT_DISABLE_OFFSET + WRITING_BIAS);
 	barrier();
 }
 

@@ -23,20 +23,17 @@ static inline struct start *start_of(struct start *table, unsigned long sp)
 }
 
 /* The caller sets the time. A start with the same @sp is that of a call which ended unseen. */
-static inline struct start *start_claim(struct start *table, unsigned long sp)
+static inline bool start_claim(struct start *start, unsigned long sp)
 {
-	struct start *start = start_of(table, sp);
 	unsigned long holder = READ_ONCE(start->sp);
 
-	return holder == sp || (!holder && !cmpxchg(&start->sp, 0, sp)) ? start : NULL;
+	return holder == sp || (!holder && !cmpxchg(&start->sp, 0, sp));
 }
 
 /* One that is older than @since was left by an earlier call. */
-static inline struct start *start_find(struct start *table, unsigned long sp, u64 since)
+static inline bool start_is_held(const struct start *start, unsigned long sp, u64 since)
 {
-	struct start *start = start_of(table, sp);
-
-	return READ_ONCE(start->sp) == sp && start->time >= since ? start : NULL;
+	return READ_ONCE(start->sp) == sp && start->time >= since;
 }
 
 static inline void start_release(struct start *start)

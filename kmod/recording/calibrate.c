@@ -201,6 +201,8 @@ static void measure_joint(struct lane *lane, struct costs *costs)
 	costs->joint = cost_subtract(one, costs->fast);
 	trial.joint |= BIT(LANE_NONE);
 	costs->joined = cost_subtract(cost_of_trial(lane, trial), one);
+	trial = (struct trial){ SHAPE_JUMPS, LANE_GENERAL, BIT(lane->number) };
+	costs->joint_tail = cost_subtract(cost_of_trial(lane, trial), one);
 }
 
 static struct cost cost_of_lone(struct lane *lane, enum shape shape, const struct costs *costs)
@@ -223,8 +225,8 @@ static void measure_lone(struct lane *lane, struct costs *costs)
 	/* Any price will do meanwhile, but 0 would send the return to the slow path. */
 	lane->costs.hooked_price = 1;
 	lane->costs.leaves_price = 1;
-	costs->hooked_price = xtrace_cost_value(cost_of_lone(lane, SHAPE_HOOKED, costs));
-	costs->leaves_price = xtrace_cost_value(cost_of_lone(lane, SHAPE_LEAVES, costs));
+	costs->hooked_price = cost_value(cost_of_lone(lane, SHAPE_HOOKED, costs));
+	costs->leaves_price = cost_value(cost_of_lone(lane, SHAPE_LEAVES, costs));
 
 	dummy_probe.triggers = &never;
 	dummy_probe.nr_triggers = 1;
@@ -236,6 +238,7 @@ static void measure_lone(struct lane *lane, struct costs *costs)
 static void measure_slow(struct lane *lane, struct costs *costs)
 {
 	costs->slow = cost_beyond(lane, SHAPE_RETURNS, costs->fast);
+	costs->leaves = cost_beyond(lane, SHAPE_LEAVES, costs->fast);
 	costs->hooked = cost_beyond(lane, SHAPE_HOOKED, costs->fast);
 
 	dummy_probe.state = PROBE_OFF;
@@ -272,32 +275,17 @@ static void measure_mono(struct lane *lane, struct costs *costs)
 	lane->clock.replaced = false;
 }
 
-/* With the lane's other costs in place. */
-static s32 time_pricing(struct lane *lane)
-{
-	u64 least = U64_MAX, bare = U64_MAX, start;
-	struct cost sum = {};
-	unsigned int round, i;
-
-	for (round = 0; round < ROUNDS; round++) {
-		start = lane_now(lane);
-		for (i = 0; i < CALLS; i++) {
-			sum = cost_add(sum, xtrace_cost_of_others(&dummy, BIT(lane->number), 0));
-			barrier_data(&sum);
-		}
-		least = min(least, lane_now(lane) - start);
-		bare = min(bare, time_calls(lane, barrier));
-	}
-	return picoseconds_a_call(lane, least - min(least, bare)) / 1000;
-}
-
 static void set_joint_prices(const struct lane *lane)
 {
 	unsigned int lanes;
 
-	for (lanes = 0; lanes < ARRAY_SIZE(xtrace_joint_prices); lanes++)
-		xtrace_joint_prices[lanes][lane->number] =
-			xtrace_cost_value(cost_of_joint(&lane->costs, lanes));
+	for (lanes = 0; lanes < JOINT_LONE; lanes++) {
+		struct cost cost = cost_of_joint(&lane->costs, lanes);
+
+		xtrace_exit_prices[lanes][lane->number] = cost_value(cost);
+		cost = cost_add(cost, lane->costs.joint_tail);
+		xtrace_tail_prices[lanes][lane->number] = cost_value(cost);
+	}
 }
 
 /* Before any function is routed to @lane. */
@@ -331,6 +319,5 @@ void xtrace_calibrate(struct lane *lane)
 
 	WRITE_ONCE(xtrace_tracees[ID_DUMMY], NULL);
 	lane->costs = costs;
-	lane->costs.pricing = time_pricing(lane);
 	set_joint_prices(lane);
 }

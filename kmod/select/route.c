@@ -77,8 +77,8 @@ static void prepare_quick_path(const struct probe *probe)
 	u8 words = lane_capture(lane, probe, tracee).words;
 
 	WRITE_ONCE(tracee->words, words);
-	WRITE_ONCE(tracee->price, xtrace_cost_value(probe->nr_triggers ? lane->costs.tested :
-									 lane->costs.values[words]));
+	WRITE_ONCE(tracee->price,
+		   cost_value(probe->nr_triggers ? lane->costs.tested : lane->costs.values[words]));
 }
 
 static void set_route(struct tracee *tracee)

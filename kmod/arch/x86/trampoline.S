@@ -184,7 +184,11 @@ SYM_START(\name, SYM_L_GLOBAL, SYM_F_ALIGN)
 	lea	2 * CURSOR_STEP(%rax), %rdi
 	cmpxchg	%rdi, JOINT_CURSOR
 	jne	.Lchunk_full\@
-	mov	xtrace_joint_prices(%rsi, %rcx, 4), %edi
+	.if \kind == XTRACE_KIND_TAIL
+	mov	xtrace_tail_prices(%rsi, %rcx, 4), %edi
+	.else
+	mov	xtrace_exit_prices(%rsi, %rcx, 4), %edi
+	.endif
 	movl	$TAG(XTRACE_KIND_COST), SLOT(0, %rax)
 	mov	%edi, SLOT(4, %rax)
 	mov	%rdx, SLOT(8, %rax)

@@ -24,7 +24,7 @@ uint64_t xtrace_cursors[NR_LANES], xtrace_filtered[NR_LANES];
 uint8_t xtrace_modes[NR_LANES] = { [LANE_FIRST] = MODE_FIRST };
 uint8_t xtrace_routes[NR_IDS] = { [ID_DUMMY] = LANE_FIRST };
 uint8_t xtrace_joint_lanes[NR_IDS], xtrace_watched;
-uint32_t xtrace_joint_prices[JOINT_LONE][NR_LANES];
+uint32_t xtrace_exit_prices[JOINT_LONE][NR_LANES], xtrace_tail_prices[JOINT_LONE][NR_LANES];
 /* The top bit says that no preemption is due. */
 uint32_t preempt_count = 1U << 31;
 /* The linker puts xtrace_directory at its end, where the kernel's addresses would lead. */
