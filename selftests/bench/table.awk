@@ -39,16 +39,25 @@ function cell(figure, who, k,    first, ratio)
 	return sprintf("%10s %-9s", number(value[figure, who, k]), ratio)
 }
 
-# A target is "<= 56", ">= 20" or "< bpf-ring".
-function verdict(figure, k,    part, ours, limit, met)
+function meets(x, relation, limit)
+{
+	return relation == "<=" ? x <= limit : relation == "<" ? x < limit : x >= limit
+}
+
+# A target is "<= 56", ">= 20" or "< bpf-ring". It binds the first line, and each "xtrace OPTION".
+function verdict(figure, k,    part, limit, met, t, who)
 {
 	split(target[figure], part, " ")
 	if (tracer[figure, 1] !~ /^xtrace/ || !((figure, tracer[figure, 1], k) in value) ||
 	    (part[2] ~ /^[a-z]/ && !((figure, part[2], k) in value)))
 		return "-"
-	ours = value[figure, tracer[figure, 1], k]
 	limit = part[2] ~ /^[a-z]/ ? value[figure, part[2], k] : part[2] + 0
-	met = part[1] == "<=" ? ours <= limit : part[1] == "<" ? ours < limit : ours >= limit
+	met = 1
+	for (t = 1; t <= nr_tracers[figure]; t++) {
+		who = tracer[figure, t]
+		if ((t == 1 || who ~ /^xtrace /) && (figure, who, k) in value)
+			met = met && meets(value[figure, who, k], part[1], limit)
+	}
 	if (!index(binds[figure], " " k " "))
 		return met ? "(met)" : "(missed)"
 	nr_targets++

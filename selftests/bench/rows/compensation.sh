@@ -53,4 +53,4 @@ rmmod xtrace
 
 wanted xtrace-bpf || return 0
 called=$(./xtracectl list --engine bpf --csv '*' | cut -d, -f1 | grep -xFf "$scratch/called")
-compare xtrace-bpf "$called" --engine bpf
+compare 'xtrace --engine bpf' "$called" --engine bpf

@@ -15,6 +15,7 @@ mv "$scratch/args.data" "$scratch/usual-args.data"
 "$bin/repeat" "$scratch/usual-args.data" 10 > "$scratch/tenfold-args.data"
 "$bin/repeat" "$scratch/usual.data" $((100000000 / calls + 1)) > "$scratch/long.data"
 
+most=0
 for size in usual tenfold; do
 	data=$scratch/$size.data suffix=${size/tenfold/-tenfold}
 	figure scaling-calls "$size recording" "$(calls_in "$data") / 1e6"
@@ -31,8 +32,10 @@ for size in usual tenfold; do
 		rm -f "$scratch"/export*
 		figure "scaling-time${suffix#usual}" "$verb" "$cpu / 1e9"
 		figure "scaling-memory${suffix#usual}" "$verb" "$memory / 1e6"
+		most=$((memory > most ? memory : most))
 	done
 done
+figure most-memory xtrace "$most / 1e6"
 
 timed ./xtracectl report --json -i "$scratch/long.data" > "$scratch/report"
 calls=$(jq '[.functions[].calls] | add' "$scratch/report")

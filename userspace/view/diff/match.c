@@ -12,7 +12,8 @@ struct tallies {
 };
 
 struct tallies_by_id {
-	struct tally *items;
+	struct tallies all;
+	uint32_t *places; /* by id: 1 + the index in @all, or 0 */
 	uint32_t nr_ids;
 };
 
@@ -47,9 +48,12 @@ static void count_call(void *context, struct call *call)
 
 	if (call->ending != CALL_COMPLETE)
 		return;
-	table->items = id_table_reach(table->items, &table->nr_ids, call->id, sizeof(*tally));
-	tally = &table->items[call->id];
-	tally->function = call->function;
+	table->places = id_table_reach(table->places, &table->nr_ids, call->id, sizeof(uint32_t));
+	if (!table->places[call->id]) {
+		ARRAY_APPEND(table->all.items, table->all.count)->function = call->function;
+		table->places[call->id] = table->all.count;
+	}
+	tally = &table->all.items[table->places[call->id] - 1];
 	histogram_add(&tally->latency, call->duration);
 	tally->total += split_sum(&call->outermost);
 	tally->self += call->self;
@@ -59,16 +63,12 @@ static void count_call(void *context, struct call *call)
 static struct tallies read_tallies(struct source *source, const struct calls_options *options)
 {
 	static const struct calls_ops ops = { .end = count_call };
-	struct tallies_by_id table = { xcalloc(1, sizeof(struct tally)), 1 };
-	struct tallies tallies;
+	struct tallies_by_id table = { .all.items = xcalloc(1, sizeof(struct tally)) };
 
 	calls_read(source, options, &ops, &table);
-	tallies = (struct tallies){ table.items, 0 };
-	for (uint32_t id = 0; id < table.nr_ids; id++)
-		if (tallies.items[id].function)
-			tallies.items[tallies.count++] = tallies.items[id];
-	qsort(tallies.items, tallies.count, sizeof(struct tally), by_place);
-	return tallies;
+	free(table.places);
+	qsort(table.all.items, table.all.count, sizeof(struct tally), by_place);
+	return table.all;
 }
 
 static struct tallies take(struct tallies *rest, size_t count)
