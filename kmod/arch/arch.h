@@ -140,14 +140,13 @@ void xtrace_arch_reclaim_stubs(void);
 /* It can outlive both its recording and its function, so it holds only their ids. */
 struct hook {
 	struct arch_hook arch;
-	u64 start;		/* the time of the entry, if @has_start */
+	u64 start;		/* the time of the entry, if the probe has triggers */
 	u32 recording;
 	u32 function;
 	u32 frame;
 	u32 price;		/* of the whole call, if the quick path set it; else 0 */
 	u8 lane;
 	bool at_entry;		/* else it was set at a tail jump */
-	bool has_start;
 	bool under;		/* the task is watched until it returns */
 };
 

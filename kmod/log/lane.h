@@ -101,7 +101,6 @@ static __always_inline struct hook *lane_hook_return(const struct lane *lane,
 	hook->frame = arch_frame(regs);
 	hook->price = 0;
 	hook->at_entry = false;
-	hook->has_start = false;
 	hook->under = false;
 	return hook;
 }

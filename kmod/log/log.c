@@ -147,7 +147,6 @@ static void log_hooked_entry(struct event *event, bool watched)
 	now = log_entry(event, hook ? XTRACE_KIND_TAIL_HOOKED : XTRACE_KIND_ABANDON);
 	if (hook) {
 		hook->at_entry = true;
-		hook->has_start = true;
 		hook->start = now;
 	}
 }
@@ -222,12 +221,11 @@ static void take_exit(struct event *event)
 static void take_tail(struct event *event, const struct tracee *callee)
 {
 	const struct costs *costs = &event->lane->costs;
-	bool tested = event->probe->nr_triggers;
 	unsigned int kind = XTRACE_KIND_ABANDON;
 	struct hook *hook = NULL;
 	u64 start = 0;
 
-	if (tested && !take_start(event, &start))
+	if (event->probe->nr_triggers && !take_start(event, &start))
 		return;
 	if (ends_with_callee(event->probe, callee))
 		kind = XTRACE_KIND_TAIL;
@@ -235,7 +233,6 @@ static void take_tail(struct event *event, const struct tracee *callee)
 		hook = try_hook(event);
 	if (hook) {
 		kind = XTRACE_KIND_TAIL_HOOKED;
-		hook->has_start = tested;
 		hook->start = start;
 	}
 	xtrace_charge_call(event, hook ? costs->leaves : costs->tail);
@@ -351,7 +348,7 @@ static void take_return(struct writer *writer, struct lane *lane, const struct h
 		set_probe(&event, probe);
 		xtrace_charge_return(&event, hook);
 		log_exit(&event, XTRACE_KIND_RETURN, now);
-		if (hook->has_start)
+		if (probe->nr_triggers)
 			test_triggers(&event, now - hook->start);
 	}
 	if (hook->under) {
