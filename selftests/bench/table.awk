@@ -11,10 +11,14 @@ BEGIN {
 /^#/ { next }
 
 NR == FNR {
-	name[++nr_figures] = $1
-	target[$1] = $2
-	binds[$1] = " " $3 " "
-	title[$1] = $4
+	if (!($1 in title)) {
+		name[++nr_figures] = $1
+		title[$1] = $4
+	}
+	if ($2 != "-") {
+		target[$1, ++nr_aims[$1]] = $2
+		binds[$1, nr_aims[$1]] = " " $3 " "
+	}
 	next
 }
 
@@ -45,9 +49,9 @@ function meets(x, relation, limit)
 }
 
 # A target is "<= 56", ">= 20" or "< bpf-ring". It binds the first line, and each "xtrace OPTION".
-function verdict(figure, k,    part, limit, met, t, who)
+function verdict(figure, aim, k,    part, limit, met, t, who)
 {
-	split(target[figure], part, " ")
+	split(target[figure, aim], part, " ")
 	if (tracer[figure, 1] !~ /^xtrace/ || !((figure, tracer[figure, 1], k) in value) ||
 	    (part[2] ~ /^[a-z]/ && !((figure, part[2], k) in value)))
 		return "-"
@@ -58,7 +62,7 @@ function verdict(figure, k,    part, limit, met, t, who)
 		if ((t == 1 || who ~ /^xtrace /) && (figure, who, k) in value)
 			met = met && meets(value[figure, who, k], part[1], limit)
 	}
-	if (!index(binds[figure], " " k " "))
+	if (!index(binds[figure, aim], " " k " "))
 		return met ? "(met)" : "(missed)"
 	nr_targets++
 	nr_met += met
@@ -87,11 +91,11 @@ END {
 				cells = cells cell(figure, tracer[figure, t], kernel_name[k])
 			print_line(tracer[figure, t], cells)
 		}
-		if (target[figure] != "-") {
+		for (aim = 1; aim <= nr_aims[figure]; aim++) {
 			cells = ""
 			for (k = 1; k <= nr_kernels; k++)
-				cells = cells sprintf("%10s %9s", verdict(figure, kernel_name[k]), "")
-			print_line("target: " target[figure], cells)
+				cells = cells sprintf("%10s %9s", verdict(figure, aim, kernel_name[k]), "")
+			print_line("target: " target[figure, aim], cells)
 		}
 		print ""
 	}

@@ -29,7 +29,6 @@ if wanted xtrace; then
 	rmmod xtrace
 	calls=$((calls - fixed_calls))
 	figure open-loop xtrace "$cpu / $base_cpu"
-	[[ $kernel != 7.3 ]] || figure open-loop-short xtrace "$cpu / $base_cpu"
 	figure growth xtrace "($cpu - $base_cpu) / $calls"
 	figure recorder xtrace "($recorder_cpu - $fixed_cpu) / $calls"
 fi
