@@ -4,14 +4,15 @@ port := kmod/arch/$(SRCARCH)
 ifeq ($(wildcard $(src)/$(port)/port.mk),)
 $(error xtrace has no port to $(SRCARCH))
 endif
-# Sets port-objects.
+# Sets port-objects, and port-helpers to the objects outside its folder that only some ports use.
 include $(src)/$(port)/port.mk
 
 obj-m := xtrace.o
 
 xtrace-y := $(addprefix kmod/, \
 	base/locks.o compat/symbols.o \
-	arch/lanes.o $(addprefix arch/$(SRCARCH)/, $(port-objects)) \
+	$(addprefix arch/, lanes.o directory.o stubs.o hooks.o) \
+	$(addprefix arch/$(SRCARCH)/, $(port-objects)) $(port-helpers) \
 	$(addprefix ring/, area.o ring.o setup.o) \
 	$(addprefix log/, tables.o filter.o wakeup.o watch.o census.o capture.o charge.o trigger.o \
 		neighbour.o quick.o log.o lone.o events.o oops.o) \

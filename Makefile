@@ -26,7 +26,7 @@ demo:
 
 test:
 	@scripts/deps $(TEST_LISTS)
-	@selftests/run $(if $(KERNEL),-s $(KERNEL))
+	@env -u ARCH selftests/run $(if $(filter arm%,$(ARCH)),-k $(ARCH)-$(or $(KERNEL),6.12),$(if $(KERNEL),-s $(KERNEL)))
 
 # full/fresh_test.sh runs `make test`, so the rest is what that leaves out.
 test-full:

@@ -57,11 +57,11 @@ static inline bool name_is_among(const char *const *globs, const char *name)
 	return false;
 }
 
-/* A text symbol that is no function: the padding before one, or a bound of a section. */
+/* A text symbol that is no function: the padding before one, or a bound of a section or of data. */
 static inline bool name_is_marker(const char *name)
 {
 	if (name[0] != '_')
-		return false;
+		return name[0] == '$';
 	if (!strncmp(name, "__pfx_", 6) || !strncmp(name, "__cfi_", 6) ||
 	    !strncmp(name, "__indirect_thunk_", 17) || !strcmp(name, "_stext"))
 		return true;

@@ -37,9 +37,15 @@ static int __init xtrace_load(void)
 	err = xtrace_symbols_resolve(xtrace_arch_symbols) ?: xtrace_arch_init();
 	if (err)
 		return err;
-	err = xtrace_catalog_init();
+	err = xtrace_directory_init();
 	if (err)
 		goto exit_arch;
+	err = xtrace_hooks_init();
+	if (err)
+		goto exit_directory;
+	err = xtrace_catalog_init();
+	if (err)
+		goto exit_hooks;
 	err = xtrace_buffers_init();
 	if (err)
 		goto exit_catalog;
@@ -66,6 +72,10 @@ exit_buffers:
 	xtrace_buffers_exit();
 exit_catalog:
 	xtrace_catalog_exit();
+exit_hooks:
+	xtrace_hooks_exit();
+exit_directory:
+	xtrace_directory_exit();
 exit_arch:
 	xtrace_arch_exit();
 	return err;
@@ -82,6 +92,8 @@ static void __exit xtrace_unload(void)
 	xtrace_settle_exit();
 	xtrace_buffers_exit();
 	xtrace_catalog_exit();
+	xtrace_hooks_exit();
+	xtrace_directory_exit();
 	xtrace_arch_exit();
 }
 

@@ -85,13 +85,14 @@ download_with_dependencies()
 	rm -r partial lock
 }
 
-# Unpacks what was downloaded into root/.
+# Unpacks what was downloaded into root/, whose links to folders stay.
 unpack_packages()
 {
 	local deb
 
+	mkdir -p root
 	for deb in ./*.deb; do
-		dpkg-deb -x "$deb" root
+		dpkg-deb --fsys-tarfile "$deb" | tar -x -C root --keep-directory-symlink
 		rm "$deb"
 	done
 }

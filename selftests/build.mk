@@ -63,7 +63,8 @@ build/xtracectl-32: FORCE
 
 # The subject modules for a kernel that scripts/fetch knows: build/6.12/subjects
 build/%/subjects: FORCE
-	@mkdir -p $@ && find $@ -xtype l -delete && cp -rsf $(CURDIR)/selftests/kmod/. $@
+	@mkdir -p $@ && find $@ -xtype l -delete
+	@cp -sf $(wildcard $(addprefix $(CURDIR)/selftests/kmod/,Kbuild *.[ch] $(call arch-of,$*)/*)) $@
 	@+$(MAKE) -s -C $$(scripts/fetch $*)/build M=$(abspath $@) $(KBUILD_OPTIONS) modules
 	@selftests/kmod/add-btf $$(scripts/fetch $*) $@
 
@@ -75,7 +76,7 @@ build/%/xray: FORCE
 	@selftests/xray/spoil-map $@/xsubject.ko $@/spoiled.ko
 
 # The kernel that xtrace-make builds whole is configured for Clang.
-build/xray/%: KBUILD_OPTIONS += CC=clang-19
+build/xray/% build/arm64-xray/%: KBUILD_OPTIONS += CC=clang-19
 
 .PHONY: helpers
 .PRECIOUS: build/tool/%.o build/sanitized/%.o

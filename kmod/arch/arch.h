@@ -8,18 +8,26 @@
 
 #include <linux/module.h>
 #include <linux/ptrace.h>
+#include <xtrace/device.h>
 
+#include "arch/directory.h"
+#include "arch/hooks.h"
 #include "arch/lanes.h"
+#include "arch/stubs.h"
 #include "base/reason.h"
 #include "compat/symbols.h"
 
 /*
- * port.h defines struct arch_site, struct arch_hook, and:
+ * port.h defines struct arch_regs, struct arch_site, struct arch_hook, and:
  *
  *   ARCH_ARGUMENT_REGISTERS   how many arguments are passed in registers
  *   ARCH_RESULT_REGISTERS     how many registers a result can take
  *   ARCH_MAX_ENTRY_OFFSET     how far into a function its fentry site can lie
  *   ARCH_JUMP_SIZE            the bytes of a site that a jump to a stub overwrites
+ *   ARCH_FIXED_WIDTH          whether that is the size of every instruction
+ *   ARCH_ALTERNATIVES_TRAIL   whether the replacements of alternatives lie among the functions
+ *   ARCH_TRAPS                32 bits of instructions that trap, for unused stubs
+ *   ARCH_ENTRY_GROUPS         how many entry trampolines it takes to be in range of all sites
  *   ARCH_XRAY_SLED_SIZE       the bytes of one of Clang's sleds
  *   ARCH_KNOWS_FRAMES         whether xtrace_arch_frame_at() can tell; else all are empty
  *   ARCH_DEFAULT_COUNTER      the enum xtrace_clock to use where the kernel trusts it
@@ -34,6 +42,17 @@ extern const struct private_symbol xtrace_arch_symbols[];
 
 int xtrace_arch_init(void);
 void xtrace_arch_exit(void);
+
+/* The port's additions to FORBIDDEN_TEXTS. They end with an empty one. */
+struct forbidden_text {
+	const unsigned long *start, *end;
+	const char *refusal;
+};
+
+#define FORBIDDEN_TEXT(name, refusal) \
+	{ &kernel_address(__##name##_text_start), &kernel_address(__##name##_text_end), refusal }
+
+extern const struct forbidden_text xtrace_arch_forbidden_texts[];
 
 /* Globs for name_is_among(): what return hooks run through, and what must not be hooked. */
 extern const char *const xtrace_arch_tracer_functions[];
@@ -80,15 +99,9 @@ bool xtrace_arch_xray_sled_is_idle(unsigned long address);
 /* Gives the address of each tail jump that the kernel may rewrite, and 0 after the last. */
 unsigned long xtrace_arch_next_variable_tail(const struct module *mod, unsigned int *index);
 
-/* Entries. Their sites are ftrace's, and call this code, which must find the id. */
+/* Entries. Their sites are ftrace's, and an ops for each group has them call a trampoline. */
 
-unsigned long xtrace_arch_entry_trampoline(void);
-
-int xtrace_arch_add_entry(unsigned long entry, u32 id);
-/* Only for text that is being freed: a preempted task may have yet to look the id up. */
-void xtrace_arch_remove_entry(unsigned long entry);
-/* Any context. An address that is no entry can give any id below NR_IDS. */
-u32 xtrace_arch_find_entry(unsigned long entry);
+void xtrace_arch_prepare_entries(struct ftrace_ops *ops, unsigned int group);
 
 /* Sites. A site is an instruction that becomes a jump to a stub, which calls a trampoline. */
 
@@ -118,22 +131,16 @@ bool xtrace_arch_site_is_intact(const struct site *site);
 bool xtrace_arch_site_has_kprobe(const struct site *site);
 /* Whether a kprobe before @address may have overwritten the instruction there. */
 bool xtrace_arch_kprobe_reaches(unsigned long address);
-/* Whether a kprobe that is about to be put at @address could copy a jump to a stub. */
-bool xtrace_arch_kprobe_meets_site(unsigned long address);
 
-/*
- * Stubs. They can be created only between open and close. A task may still be inside a stub
- * when its site is restored, so it is freed in steps:
- *
- *   retire, expire, a Tasks RCU grace period, reclaim
- */
-int xtrace_arch_open_stubs(void);
-void xtrace_arch_close_stubs(void);
+/* Functions with an fentry site, which are called when a kprobe is made and when it goes. */
+unsigned long xtrace_arch_kprobe_maker(void);
+unsigned long xtrace_arch_kprobe_remover(void);
+/* At the entry of the first: whether that kprobe could copy a jump to a stub. */
+bool xtrace_arch_kprobe_meets_site(struct arch_regs *regs);
+
+/* Stubs, from the pools of stubs.h. */
 int xtrace_arch_create_stub(struct site *site, u32 id);
 void xtrace_arch_retire_stub(const struct site *site);
-bool xtrace_arch_stubs_are_retired(void);
-void xtrace_arch_expire_stubs(void);
-void xtrace_arch_reclaim_stubs(void);
 
 /* Return hooks, which end the calls that sites cannot. */
 
@@ -150,8 +157,11 @@ struct hook {
 	bool under;		/* the task is watched until it returns */
 };
 
-/* Hooks the return of the call in @regs. The caller fills the hook in. NULL if it cannot. */
-struct hook *xtrace_arch_hook_return(struct pt_regs *regs);
+/* A pool of @count hooks, or NULL. Those that are set when it is freed return to nobody. */
+void *xtrace_arch_create_hooks(int count);
+void xtrace_arch_free_hooks(void *pool);
+/* Hooks the return of the call in @regs. NULL if the pool is empty. */
+struct hook *xtrace_arch_set_hook(void *pool, struct arch_regs *regs);
 /* Walks the hooks of @task, which is current or not running. @hook is NULL at first. */
 struct hook *xtrace_arch_next_hook(struct task_struct *task, struct hook *hook);
 /* False only if @task has none. It may be running on another CPU. */
@@ -182,19 +192,28 @@ void xtrace_dummy_tail(void);
 void xtrace_dummy_leaves(void);		/* by a tail jump to ID_UNKNOWN */
 void xtrace_dummy_hooked(void);		/* only its entry */
 void xtrace_dummy_untraced(void);
+unsigned long xtrace_arch_dummy_entry(void (*dummy)(void));
 
 /* What port_inline.h defines. Any context. */
 
 static __always_inline u64 arch_read_counter(enum xtrace_clock clock);
 
-/* Only arguments, results and the stack pointer are valid in these registers. */
-static inline struct pt_regs *arch_ftrace_arguments(struct ftrace_regs *regs);
-static inline u32 arch_frame(struct pt_regs *regs);
-static inline unsigned long arch_result(struct pt_regs *regs, unsigned int index);
+static inline unsigned int arch_entry_group(const struct module *mod);
+/* Whether a return can be hooked in the present context. */
+static inline bool arch_can_hook(void);
+/* What the MMU makes of a pointer. */
+static inline unsigned long arch_plain_address(unsigned long address);
+
+static inline struct arch_regs *arch_ftrace_arguments(struct ftrace_regs *regs);
+/* These two are the same at both ends of a call. */
+static inline unsigned long arch_stack_pointer(struct arch_regs *regs);
+static inline u32 arch_frame(struct arch_regs *regs);
+static inline unsigned long arch_argument(struct arch_regs *regs, unsigned int index);
+static inline unsigned long arch_result(struct arch_regs *regs, unsigned int index);
 /* The address of the first argument that found no register, at a function's entry. */
-static inline unsigned long arch_stack_arguments(struct pt_regs *regs);
+static inline unsigned long arch_stack_arguments(struct arch_regs *regs);
 /* The id of the function that a TAIL event with this tag jumps to. */
-static inline u32 arch_tail_callee(u32 tag, struct pt_regs *regs);
+static inline u32 arch_tail_callee(u32 tag, struct arch_regs *regs);
 
 /* For a ring's positions, which a reader shares. */
 static inline u64 arch_load_acquire_u64(const u64 *from);
@@ -205,11 +224,14 @@ static inline void arch_store_release_u64(u64 *to, u64 value);
 /* The calls that a port makes to the rest of xtrace. */
 
 /* log/log.c */
-void xtrace_slow_path(u32 tag, struct pt_regs *regs);
-void xtrace_hook_returned(struct hook *hook, struct pt_regs *regs);
+void xtrace_slow_path(u32 tag, struct arch_regs *regs);
+void xtrace_hook_returned(struct hook *hook, struct arch_regs *regs);
+
+/* log/dispatch.c, which makes the calls below for a port. Its arch_regs begin with @words. */
+void xtrace_dispatch(u32 tag, struct arch_regs *regs);
 
 /* log/lone.c, for JOINT_LONE and for a tail jump whose callee has another route */
-void xtrace_lone_event(u32 tag, struct pt_regs *regs);
+void xtrace_lone_event(u32 tag, struct arch_regs *regs);
 
 /* log/quick.c, with WRITING_BIAS added. @words are the argument or the result registers. */
 void xtrace_values_entry(u32 tag, u32 frame, unsigned long lane, const unsigned long *words);

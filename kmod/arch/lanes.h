@@ -19,15 +19,19 @@
 /* The lane that is given out first. Its number serves a trampoline as the cursor's step too. */
 #define LANE_FIRST	CURSOR_STEP
 
-/* The values let the flags of one comparison with MODE_FIRST tell most of them apart. */
+/*
+ * The values let the flags of one comparison with MODE_FIRST tell most of them apart, and no
+ * other has MODE_FIRST_BIT.
+ */
+#define MODE_FIRST_BIT	0
 #define MODE_OFF	0x00	/* count the event in xtrace_filtered, and return */
 #define MODE_COUNTER	0x04	/* log it, with the CPU's counter */
 #define MODE_FIRST	0x01	/* the same, in LANE_FIRST */
 #define MODE_ORDERED	0x02	/* the same, once earlier instructions have completed */
-#define MODE_JOINT	0x81	/* the same as MODE_COUNTER, in each of xtrace_joint_lanes */
+#define MODE_JOINT	0x84	/* the same as MODE_COUNTER, in each of xtrace_joint_lanes */
 #define MODE_VALUES	0x80	/* call xtrace_values_*() */
-#define MODE_CLOCKED	0x05	/* call xtrace_clocked_event() */
-#define MODE_SLOW	0x03	/* call xtrace_slow_path() */
+#define MODE_CLOCKED	0x08	/* call xtrace_clocked_event() */
+#define MODE_SLOW	0x0c	/* call xtrace_slow_path() */
 
 /* In place of joint lanes: its lone probe has triggers or hooks, so call xtrace_lone_event(). */
 #define JOINT_LONE	0x80

@@ -11,7 +11,8 @@
  *       ftrace_lock
  *       xtrace_catalog_mutex   with xtrace_mutex, adding and removing objects, probes and rules
  *     kprobe_mutex
- *       text_mutex
+ *       cpus_read_lock()
+ *         text_mutex
  *
  * Patching holds xtrace_mutex for seconds, and a recording's reader must not wait for that. So
  * ending the log takes only state_lock, and a dump only table_lock and xtrace_catalog_mutex.

@@ -50,8 +50,6 @@ int ftrace_ops_test(struct ftrace_ops *ops, unsigned long ip, void *regs);
 	X(ftrace_ops_list)		\
 	X(module_mutex)			\
 	X(modules)			\
-	X(arch_prepare_kprobe)		\
-	X(arch_remove_kprobe)		\
 	X(oops_enter)			\
 	X(panic)
 

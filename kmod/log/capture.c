@@ -77,6 +77,7 @@ static unsigned int capture_string(struct xtrace_record *record, unsigned int wo
 {
 	long length;
 
+	address = arch_plain_address(address);
 	if (address < PAGE_SIZE)
 		return 0;
 	length = read_string((char *)(record + 1), address, min_t(u32, bound, XTRACE_STRING_MAX));
@@ -106,7 +107,7 @@ static u32 read_words(u64 *words, unsigned long address, unsigned int count)
 
 /* @capture may be a torn copy of one that was being replaced, so no field is trusted. */
 unsigned int xtrace_capture_arguments(struct xtrace_record *records, struct xtrace_capture capture,
-				      struct pt_regs *regs)
+				      struct arch_regs *regs)
 {
 	unsigned int in_registers = min_t(unsigned int, capture.words, ARCH_ARGUMENT_REGISTERS);
 	unsigned int i, slots, nr_strings = 0;
@@ -116,7 +117,7 @@ unsigned int xtrace_capture_arguments(struct xtrace_record *records, struct xtra
 	if (!capture.words)
 		return 0;
 	for (i = 0; i < in_registers; i++)
-		words[i] = regs_get_kernel_argument(regs, i);
+		words[i] = arch_argument(regs, i);
 	valid |= read_words(words + i, arch_stack_arguments(regs), capture.words - i) << i;
 	slots = finish(records, XTRACE_KIND_ARGS, capture.words, valid,
 		       capture.words * sizeof(*words));
@@ -133,7 +134,7 @@ unsigned int xtrace_capture_arguments(struct xtrace_record *records, struct xtra
 }
 
 unsigned int xtrace_capture_result(struct xtrace_record *records, struct xtrace_capture capture,
-				   struct pt_regs *regs)
+				   struct arch_regs *regs)
 {
 	unsigned int i, slots, count = ARCH_RESULT_REGISTERS + capture.result_words;
 	u64 *words = (u64 *)(records + 1);
@@ -150,10 +151,10 @@ unsigned int xtrace_capture_result(struct xtrace_record *records, struct xtrace_
 }
 
 /* At the entry of xtrace_log_event(). */
-unsigned int xtrace_capture_event(struct xtrace_record *records, struct pt_regs *regs)
+unsigned int xtrace_capture_event(struct xtrace_record *records, struct arch_regs *regs)
 {
-	unsigned long data = regs_get_kernel_argument(regs, 0);
-	size_t whole = regs_get_kernel_argument(regs, 1);
+	unsigned long data = arch_argument(regs, 0);
+	size_t whole = arch_argument(regs, 1);
 	size_t size = min_t(size_t, whole, XTRACE_STRING_MAX);
 
 	if (size && !read_span(records + 1, data, size))

@@ -12,9 +12,9 @@
 	 XTRACE_MAX_STRINGS * (1 + XTRACE_STRING_MAX / XTRACE_SLOT_SIZE))
 
 unsigned int xtrace_capture_arguments(struct xtrace_record *records, struct xtrace_capture capture,
-				      struct pt_regs *regs);
+				      struct arch_regs *regs);
 unsigned int xtrace_capture_result(struct xtrace_record *records, struct xtrace_capture capture,
-				   struct pt_regs *regs);
-unsigned int xtrace_capture_event(struct xtrace_record *records, struct pt_regs *regs);
+				   struct arch_regs *regs);
+unsigned int xtrace_capture_event(struct xtrace_record *records, struct arch_regs *regs);
 
 #endif

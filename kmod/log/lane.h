@@ -89,9 +89,9 @@ static inline bool lane_is_plain(const struct lane *lane)
 /* Hooks the return of the call in @regs, or gives NULL. The caller sets the hook's flags. */
 static __always_inline struct hook *lane_hook_return(const struct lane *lane,
 						     const struct tracee *tracee,
-						     struct pt_regs *regs)
+						     struct arch_regs *regs)
 {
-	struct hook *hook = xtrace_arch_hook_return(regs);
+	struct hook *hook = xtrace_hook_set(regs);
 
 	if (!hook)
 		return NULL;

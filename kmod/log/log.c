@@ -154,7 +154,7 @@ static void log_hooked_entry(struct event *event, bool watched)
 /* A neighbour may divert the call, or run it lower on the stack, so only a hook sees its end. */
 static void log_tested_entry(struct event *event)
 {
-	unsigned long sp = kernel_stack_pointer(event->regs);
+	unsigned long sp = arch_stack_pointer(event->regs);
 	struct start *start = start_of(event->lane->triggers.starts, sp);
 	bool claimed = start_claim(start, sp);
 
@@ -187,7 +187,7 @@ static void take_entry(struct event *event)
 /* False if the call has no start in the table: it is hooked, or began unseen. */
 static bool take_start(const struct event *event, u64 *time)
 {
-	unsigned long sp = kernel_stack_pointer(event->regs);
+	unsigned long sp = arch_stack_pointer(event->regs);
 	struct start *start = start_of(event->lane->triggers.starts, sp);
 
 	if (!start_is_held(start, sp, event->probe->logs_since))
@@ -265,7 +265,7 @@ static u8 lanes_logging(const struct tracee *tracee, const struct cpu_state *sta
 	return lanes;
 }
 
-static void take_event(struct writer *writer, u32 tag, struct pt_regs *regs)
+static void take_event(struct writer *writer, u32 tag, struct arch_regs *regs)
 {
 	unsigned int kind = (tag & ~(TAG_INDIRECT | TAG_SHARED)) >> XTRACE_KIND_SHIFT;
 	struct tracee *tracee = tracee_of(tag % NR_IDS);
@@ -301,7 +301,7 @@ static void take_event(struct writer *writer, u32 tag, struct pt_regs *regs)
 	}
 }
 
-__visible void xtrace_slow_path(u32 tag, struct pt_regs *regs)
+__visible void xtrace_slow_path(u32 tag, struct arch_regs *regs)
 {
 	struct writer writer;
 
@@ -320,9 +320,10 @@ NOKPROBE_SYMBOL(xtrace_slow_path);
 void xtrace_shared_entry(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			 struct ftrace_regs *regs)
 {
-	u32 id = xtrace_arch_find_entry(ip);
+	u32 id = xtrace_directory_find(ip);
 	struct tracee *tracee = tracee_of(id);
-	u8 route = READ_ONCE(xtrace_routes[id]);
+	/* Pairs with set_route(). */
+	u8 route = smp_load_acquire(&xtrace_routes[id]);
 
 	if (tracee && !READ_ONCE(tracee->shared))
 		WRITE_ONCE(tracee->shared, true);
@@ -335,7 +336,7 @@ void xtrace_shared_entry(unsigned long ip, unsigned long parent_ip, struct ftrac
 NOKPROBE_SYMBOL(xtrace_shared_entry);
 
 static void take_return(struct writer *writer, struct lane *lane, const struct hook *hook,
-			struct pt_regs *regs)
+			struct arch_regs *regs)
 {
 	struct tracee *tracee = tracee_of(hook->function);
 	const struct probe *probe = tracee ? probe_find(tracee, lane->number) : NULL;
@@ -357,7 +358,7 @@ static void take_return(struct writer *writer, struct lane *lane, const struct h
 	}
 }
 
-static noinline void write_return(struct hook *hook, struct pt_regs *regs)
+static noinline void write_return(struct hook *hook, struct arch_regs *regs)
 {
 	struct writer writer;
 	struct lane *lane;
@@ -372,7 +373,7 @@ static noinline void write_return(struct hook *hook, struct pt_regs *regs)
 }
 NOKPROBE_SYMBOL(write_return);
 
-void xtrace_hook_returned(struct hook *hook, struct pt_regs *regs)
+void xtrace_hook_returned(struct hook *hook, struct arch_regs *regs)
 {
 	if (!hook->price || !quick_return(hook))
 		write_return(hook, regs);

@@ -10,9 +10,9 @@
 
 /* The exit that meets a trigger goes to the slow path, since its TRIGGER must follow at once. */
 static __always_inline bool log_tested(const struct probe *probe, unsigned long lane, u32 tag,
-				       struct pt_regs *regs)
+				       struct arch_regs *regs)
 {
-	unsigned long sp = kernel_stack_pointer(regs);
+	unsigned long sp = arch_stack_pointer(regs);
 	struct start *start = start_of(xtrace_lanes[lane]->triggers.starts, sp);
 	struct quick_event event = { .tag = tag, .frame = arch_frame(regs) };
 
@@ -39,7 +39,7 @@ static __always_inline bool log_tested(const struct probe *probe, unsigned long 
 }
 
 /* Only a jump to a function that no recording wants. */
-static __always_inline bool jump_needs_hook(u32 tag, struct pt_regs *regs)
+static __always_inline bool jump_needs_hook(u32 tag, struct arch_regs *regs)
 {
 	const struct tracee *callee = tracee_of(arch_tail_callee(tag, regs));
 
@@ -48,7 +48,7 @@ static __always_inline bool jump_needs_hook(u32 tag, struct pt_regs *regs)
 }
 
 /* Setting a hook runs the kernel's code, so this is a writer. */
-static noinline bool log_hooked(const struct probe *probe, u32 tag, struct pt_regs *regs)
+static noinline bool log_hooked(const struct probe *probe, u32 tag, struct arch_regs *regs)
 {
 	const struct lane *lane = xtrace_lanes[bounded(probe->selection)];
 	const struct tracee *tracee = probe->tracee;
@@ -79,7 +79,7 @@ static noinline bool log_hooked(const struct probe *probe, u32 tag, struct pt_re
 }
 NOKPROBE_SYMBOL(log_hooked);
 
-static __always_inline bool log_lone(const struct probe *probe, u32 tag, struct pt_regs *regs)
+static __always_inline bool log_lone(const struct probe *probe, u32 tag, struct arch_regs *regs)
 {
 	unsigned long lane = bounded(probe->selection);
 
@@ -88,7 +88,7 @@ static __always_inline bool log_lone(const struct probe *probe, u32 tag, struct 
 	return probe->nr_triggers ? log_tested(probe, lane, tag, regs) : log_hooked(probe, tag, regs);
 }
 
-__visible void xtrace_lone_event(u32 tag, struct pt_regs *regs)
+__visible void xtrace_lone_event(u32 tag, struct arch_regs *regs)
 {
 	const struct probe *probe = READ_ONCE(xtrace_tracees[tag & XTRACE_ID_MASK]->lone);
 

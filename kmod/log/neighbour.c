@@ -6,7 +6,7 @@
 #include "ring/ring.h"
 
 /* Does what ftrace's list function does for a site: tests each ops, up to the closing stub. */
-static u64 time_list(unsigned long ip, struct pt_regs *regs)
+static u64 time_list(unsigned long ip, struct arch_regs *regs)
 {
 	struct ftrace_ops __rcu **list = kernel_object(ftrace_ops_list);
 	u64 before = ktime_get_mono_fast_ns(), start = ktime_get_mono_fast_ns();
@@ -18,7 +18,7 @@ static u64 time_list(unsigned long ip, struct pt_regs *regs)
 }
 
 /* The nanoseconds that sharing adds to an entry. Neighbours change, so it is timed each second. */
-u32 xtrace_neighbour_cost(struct tracee *tracee, struct pt_regs *regs)
+u32 xtrace_neighbour_cost(struct tracee *tracee, struct arch_regs *regs)
 {
 	u8 second = jiffies / HZ;
 	u64 cold, warm;

@@ -2,10 +2,9 @@
 #ifndef XTRACE_LOG_NEIGHBOUR_H
 #define XTRACE_LOG_NEIGHBOUR_H
 
-#include <linux/ptrace.h>
-
+#include "arch/arch.h"
 #include "log/probe.h"
 
-u32 xtrace_neighbour_cost(struct tracee *tracee, struct pt_regs *regs);
+u32 xtrace_neighbour_cost(struct tracee *tracee, struct arch_regs *regs);
 
 #endif

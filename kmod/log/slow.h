@@ -9,7 +9,7 @@
 struct event {
 	struct writer *writer;
 	struct tracee *tracee;
-	struct pt_regs *regs;
+	struct arch_regs *regs;
 	u32 frame;
 	u8 lanes;		/* all that log it */
 	u8 first_lane;		/* if a trampoline found a joint lane's chunk full, that lane */

@@ -35,7 +35,7 @@ static inline bool trigger_is_met(const struct xtrace_trigger *trigger, s64 dura
 
 /* The first of @probe's that a call of @duration ticks meets, or NULL. */
 static inline const struct xtrace_trigger *trigger_met(const struct probe *probe, s64 duration,
-						       struct pt_regs *regs)
+						       struct arch_regs *regs)
 {
 	const struct xtrace_trigger *trigger = probe->triggers;
 

@@ -71,7 +71,7 @@ static bool make_room(struct ring *ring, u64 sequence)
 
 	/* An NMI may move the tail further, and it must not come back. */
 	while (sequence + 1 > tail + keep && tail < head) {
-		cmpxchg64_local(&ring->shared->tail, tail, min(sequence + 1 - keep, head));
+		move_count(&ring->shared->tail, tail, min(sequence + 1 - keep, head));
 		tail = READ_ONCE(ring->shared->tail);
 	}
 	/* C */
@@ -85,7 +85,7 @@ static void close_chunk(struct ring *ring, unsigned long cursor)
 	void *end = cursor_slot(cursor);
 	struct xtrace_chunk *chunk = PTR_ALIGN_DOWN(end, XTRACE_CHUNK_SIZE);
 
-	if (cmpxchg_local(ring->cursor, cursor, cursor_at(chunk->records + CHUNK_SLOTS)) == cursor)
+	if (move_cursor(ring, cursor, cursor_at(chunk->records + CHUNK_SLOTS)))
 		chunk->size = end - (void *)chunk;
 }
 
@@ -94,7 +94,7 @@ static void open_chunk(struct ring *ring, u64 sequence, unsigned long closed_cur
 {
 	struct xtrace_chunk *chunk = chunk_at(ring, sequence);
 
-	if (cmpxchg64_local(&ring->opened, sequence, sequence + 1) != sequence)
+	if (!move_count(&ring->opened, sequence, sequence + 1))
 		return;
 
 	chunk->sequence = sequence;
@@ -105,7 +105,7 @@ static void open_chunk(struct ring *ring, u64 sequence, unsigned long closed_cur
 	chunk->task = ring->task;
 
 	/* If an NMI has opened a later chunk since the first cmpxchg, this one stays empty. */
-	if (cmpxchg_local(ring->cursor, closed_cursor, cursor_at(chunk->records)) != closed_cursor)
+	if (!move_cursor(ring, closed_cursor, cursor_at(chunk->records)))
 		chunk->size = sizeof(*chunk);
 }
 
@@ -115,7 +115,7 @@ static void increment(u64 *counter)
 
 	do
 		count = READ_ONCE(*counter);
-	while (cmpxchg64_local(counter, count, count + 1) != count);
+	while (!move_count(counter, count, count + 1));
 }
 
 struct xtrace_record *xtrace_ring_reserve_slowly(struct ring *ring, unsigned int slots, u64 now)
@@ -130,7 +130,7 @@ struct xtrace_record *xtrace_ring_reserve_slowly(struct ring *ring, unsigned int
 		if (cursor_has_room(cursor, slots) && !closed) {
 			unsigned long next = cursor_advance(cursor, slots);
 
-			if (cmpxchg_local(ring->cursor, cursor, next) == cursor)
+			if (move_cursor(ring, cursor, next))
 				return cursor_slot(cursor);
 			continue;
 		}
@@ -146,7 +146,7 @@ struct xtrace_record *xtrace_ring_reserve_slowly(struct ring *ring, unsigned int
 		}
 
 		/* A new value, so that an open_chunk() beneath us fails its cmpxchg. */
-		if (cmpxchg_local(ring->cursor, cursor, cursor_parked(sequence)) != cursor)
+		if (!move_cursor(ring, cursor, cursor_parked(sequence)))
 			continue;
 		/* Pairs with xtrace_trigger_fire(): if its hold left no room, @closed is seen. */
 		smp_rmb();

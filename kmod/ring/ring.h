@@ -60,6 +60,30 @@ static inline unsigned int nested_writers(void)
 /* Not lockdep_assert_irqs_disabled(): a traced call can come before lockdep has been told. */
 #define assert_writer() lockdep_assert_once(irqs_disabled() && nested_writers())
 
+/*
+ * These two return whether they stored. cmpxchg_local() need not be a compiler barrier, and an
+ * NMI must find the stores around it in their order.
+ */
+static __always_inline bool move_cursor(struct ring *ring, unsigned long old, unsigned long new)
+{
+	bool moved;
+
+	barrier();
+	moved = cmpxchg_local(ring->cursor, old, new) == old;
+	barrier();
+	return moved;
+}
+
+static __always_inline bool move_count(u64 *count, u64 old, u64 new)
+{
+	bool moved;
+
+	barrier();
+	moved = cmpxchg64_local(count, old, new) == old;
+	barrier();
+	return moved;
+}
+
 /* Returns @slots adjacent slots, or NULL, having counted the loss. */
 static __always_inline struct xtrace_record *ring_reserve(struct ring *ring, unsigned int slots,
 							  u64 now)
@@ -68,7 +92,7 @@ static __always_inline struct xtrace_record *ring_reserve(struct ring *ring, uns
 
 	assert_writer();
 	if (likely(cursor_has_room(cursor, slots) && !READ_ONCE(ring->policy->closed) &&
-		   cmpxchg_local(ring->cursor, cursor, cursor_advance(cursor, slots)) == cursor))
+		   move_cursor(ring, cursor, cursor_advance(cursor, slots))))
 		return cursor_slot(cursor);
 	return xtrace_ring_reserve_slowly(ring, slots, now);
 }

@@ -111,7 +111,7 @@ u64 xtrace_selections_shrink(void)
 
 	xtrace_patch_remove();
 	xtrace_probes_prune();
-	return draining || xtrace_arch_stubs_are_retired() ? xtrace_settle_request() : 0;
+	return draining || xtrace_stubs_are_retired() ? xtrace_settle_request() : 0;
 }
 
 u64 xtrace_selection_clear(unsigned int selection)

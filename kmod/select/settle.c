@@ -28,16 +28,16 @@ static void settle(struct work_struct *work)
 	mutex_lock(&xtrace_mutex);
 	begun++;
 	xtrace_routes_expire();
-	xtrace_arch_expire_stubs();
+	xtrace_stubs_expire();
 	mutex_unlock(&xtrace_mutex);
 
 	xtrace_patch_quiesce();
 
 	mutex_lock(&xtrace_mutex);
-	xtrace_arch_reclaim_stubs();
+	xtrace_stubs_reclaim();
 	if (xtrace_routes_close())
 		xtrace_patch_remove();
-	if (xtrace_arch_stubs_are_retired())
+	if (xtrace_stubs_are_retired())
 		xtrace_settle_request();
 	/* Pairs with xtrace_settle_is_done(). */
 	smp_store_release(&done, begun);

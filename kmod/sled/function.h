@@ -15,6 +15,7 @@ enum refusal {
 	REFUSAL_NOINSTR,
 	REFUSAL_ENTRY,
 	REFUSAL_KPROBES,
+	REFUSAL_PORT,		/* in one of xtrace_arch_forbidden_texts[] */
 	REFUSAL_XTRACE,
 	REFUSAL_TRACER,
 	REFUSAL_NOTRACE,

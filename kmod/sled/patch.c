@@ -5,6 +5,7 @@
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include <linux/cpu.h>
 #include <linux/delay.h>
 #include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
@@ -24,11 +25,12 @@ static struct plan plan;
 static unsigned int nr_planned;
 
 static void review_pin(struct work_struct *work);
-static DECLARE_WORK(review_work, review_pin);
+static DECLARE_DELAYED_WORK(review_work, review_pin);
 
 static void lock_text(void)
 {
 	mutex_lock(kernel_object(kprobe_mutex));
+	cpus_read_lock();
 	mutex_lock(kernel_object(text_mutex));
 }
 
@@ -36,6 +38,7 @@ static void unlock_text(void)
 {
 	xtrace_arch_commit_sites();
 	mutex_unlock(kernel_object(text_mutex));
+	cpus_read_unlock();
 	mutex_unlock(kernel_object(kprobe_mutex));
 }
 
@@ -74,7 +77,7 @@ static int patch_function(struct function *function, struct xtrace_reason *why)
 	unsigned int i;
 
 	if (function->tracee.entry &&
-	    xtrace_arch_add_entry(function->tracee.entry, function->tracee.id))
+	    xtrace_directory_add(function->tracee.entry, function->tracee.id))
 		return refuse(why, -ENOMEM, "out of memory");
 
 	function->tracee.hooked = !xtrace_plan_function(&plan, function) || !make_stubs(function);
@@ -127,13 +130,13 @@ int xtrace_patch_add(bool interruptible, struct xtrace_reason *why)
 	if (err)
 		return ftrace_refused(err, why);
 
-	if (xtrace_arch_open_stubs()) {
+	if (xtrace_stubs_open()) {
 		err = refuse(why, -ENOMEM, "out of memory");
 	} else {
 		lock_text();
 		err = patch_functions(interruptible, why);
 		unlock_text();
-		xtrace_arch_close_stubs();
+		xtrace_stubs_close();
 	}
 	if (!nr_planned)
 		xtrace_pin_unfollow_kprobes();
@@ -232,13 +235,15 @@ static void review_pin(struct work_struct *work)
 	if (!any_is_stuck())
 		xtrace_pin_release();
 	mutex_unlock(kernel_object(kprobe_mutex));
+	/* This may have run before the kprobe had gone. */
+	xtrace_pin_review(HZ);
 	mutex_unlock(&xtrace_mutex);
 }
 
 void xtrace_patch_flush(void)
 {
 	lockdep_assert_not_held(&xtrace_mutex);
-	flush_work(&review_work);
+	flush_delayed_work(&review_work);
 }
 
 static void do_nothing(struct work_struct *work)
@@ -276,7 +281,7 @@ void xtrace_patch_exit(void)
 	}
 	mutex_unlock(&xtrace_mutex);
 	xtrace_patch_quiesce();
-	cancel_work_sync(&review_work);
+	cancel_delayed_work_sync(&review_work);
 	xtrace_pin_exit();
 	xtrace_entries_exit();
 }

@@ -7,17 +7,28 @@
  */
 #include "arch/arch.h"
 #include "base/locks.h"
+#include "compat/workqueue.h"
 #include "sled/ftrace.h"
 #include "sled/pin.h"
 
 static atomic_t pinned;
-static struct work_struct *review;
+static struct delayed_work *review;
 static bool registered;
 
 void xtrace_pin_module(void)
 {
 	if (!atomic_xchg(&pinned, 1) && !try_module_get(THIS_MODULE))
 		atomic_set(&pinned, 0);
+}
+
+void xtrace_pin_review(unsigned long delay)
+{
+	if (!atomic_read(&pinned))
+		return;
+	if (delay)
+		queue_delayed_work(system_dfl_wq, review, delay);
+	else
+		mod_delayed_work(system_dfl_wq, review, 0);
 }
 
 /* kprobe_mutex excludes a kprobe that has pinned the module, but cannot be found yet. */
@@ -31,13 +42,14 @@ void xtrace_pin_release(void)
 static void kprobe_changes(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			   struct ftrace_regs *regs)
 {
-	struct kprobe *kprobe = (void *)regs_get_kernel_argument(arch_ftrace_arguments(regs), 0);
+	bool is_made = ip - xtrace_arch_kprobe_maker() <= ARCH_MAX_ENTRY_OFFSET;
 
-	if (xtrace_arch_kprobe_meets_site((unsigned long)kprobe->addr))
+	if (is_made && !(in_task() && xtrace_arch_kprobe_meets_site(arch_ftrace_arguments(regs))))
+		return;
+	if (is_made)
 		xtrace_pin_module();
 	/* Also for a kprobe that is being made, since that may yet fail. */
-	if (atomic_read(&pinned))
-		schedule_work(review);
+	xtrace_pin_review(0);
 }
 
 /*
@@ -50,12 +62,9 @@ static struct ftrace_ops kprobe_ops = {
 };
 
 /* Before anything is patched. @work is to call xtrace_pin_release() if no kprobe is on a site. */
-int xtrace_pin_follow_kprobes(struct work_struct *work)
+int xtrace_pin_follow_kprobes(struct delayed_work *work)
 {
-	unsigned long sites[] = {
-		kernel_address(arch_prepare_kprobe),
-		kernel_address(arch_remove_kprobe),
-	};
+	unsigned long sites[] = { xtrace_arch_kprobe_maker(), xtrace_arch_kprobe_remover() };
 	int err;
 
 	lockdep_assert_held(&xtrace_mutex);
@@ -75,8 +84,7 @@ void xtrace_pin_unfollow_kprobes(void)
 	if (!registered)
 		return;
 	registered = !xtrace_ftrace_unregister(&kprobe_ops);
-	if (atomic_read(&pinned))
-		schedule_work(review);
+	xtrace_pin_review(0);
 }
 
 void xtrace_pin_exit(void)

@@ -32,6 +32,9 @@ static bool add_cold_part(struct plan *plan, const struct cold_part *cold)
 
 static bool add_label(struct plan *plan, unsigned long address)
 {
+	/* A site then covers no other instruction. */
+	if (ARCH_FIXED_WIDTH)
+		return true;
 	if (plan->nr_labels == PLAN_MAX_LABELS)
 		return false;
 	plan->labels[plan->nr_labels++] = address;
@@ -61,6 +64,18 @@ static const struct function *callee_at(unsigned long target)
 	const struct function *callee = xtrace_catalog_function_at(target);
 
 	return callee && target <= max(callee->text.start, callee->tracee.entry) ? callee : NULL;
+}
+
+/*
+ * The replacements of a file's alternatives can lie behind its last function, and seem part of
+ * it. They never run there, and their branches lead back into the functions that they are for.
+ */
+static bool is_replacement(const struct function *function, const struct branch *branch)
+{
+	return ARCH_ALTERNATIVES_TRAIL && branch->flow == FLOW_JUMP &&
+	       branch->target < function->text.start &&
+	       xtrace_object_function_at(function->object, branch->target) &&
+	       !callee_at(branch->target);
 }
 
 static bool add_exit(struct plan *plan, const struct branch *branch)
@@ -101,6 +116,10 @@ static bool take_branch(struct plan *plan, const struct branch *branch)
 	/* The fentry site is ftrace's. It is a jump while a BPF fexit program is attached. */
 	if (branch->address == function->tracee.entry)
 		return true;
+	/* No way out can lie before it, so a kprobe there hides none. */
+	if (branch->flow == FLOW_TRAP && branch->address >= function->text.start &&
+	    branch->address < function->tracee.entry)
+		return true;
 	/* A kprobe hides the instruction, and if it is optimized runs a copy of several. */
 	if (kprobe_at(branch->address))
 		return false;
@@ -112,6 +131,8 @@ static bool take_branch(struct plan *plan, const struct branch *branch)
 	cold = xtrace_object_cold_part_at(function->object, branch->target);
 	if (cold)
 		return add_cold_part(plan, cold) && add_label(plan, branch->target);
+	if (is_replacement(function, branch))
+		return true;
 
 	switch (xtrace_arch_frame_at(branch->address, function->object->module)) {
 	case FRAME_UNKNOWN:

@@ -7,15 +7,12 @@
  * calls exits_WAY(), which lasts US microseconds in a callee, and then exits_after(),
  * which lasts four times that. A wrong result is a kernel warning.
  */
-#include <asm/nospec-branch.h>
 #include <linux/delay.h>
 #include <linux/kthread.h>
 #include <linux/static_call.h>
 
 #include "subject.h"
-
-/* Assembly fixes the instruction, where the compiler would have a choice. */
-#define leave_by(text, argument) asm volatile(text : : "D"(argument) : "cc", "memory")
+#include "ways.h"
 
 SUBJECT unsigned long exits_callee(unsigned long us)
 {
@@ -37,13 +34,13 @@ SUBJECT unsigned long exits_plain(unsigned long us)
 
 SUBJECT unsigned long exits_direct(unsigned long us)
 {
-	leave_by("jmp.d32 exits_callee", us);
+	leave_by(JUMP("exits_callee"), us);
 	__builtin_unreachable();
 }
 
 SUBJECT unsigned long exits_chain(unsigned long us)
 {
-	leave_by("jmp.d32 exits_direct", us);
+	leave_by(JUMP("exits_direct"), us);
 	__builtin_unreachable();
 }
 
@@ -69,48 +66,45 @@ SUBJECT __section(".text.near") unsigned long exits_near(unsigned long us)
 
 SUBJECT __section(".text.near") unsigned long exits_short(unsigned long us)
 {
-	leave_by(".byte 0xeb, exits_near - . - 1", us);
+	leave_by(SHORT_JUMP("exits_near"), us);
 	__builtin_unreachable();
 }
 
 /* These two return at once for 0, so that both of their exits can be taken. */
 SUBJECT unsigned long exits_conditional(unsigned long us)
 {
-	leave_by("test %0, %0; jnz.d32 exits_callee", us);
+	leave_by(JUMP_UNLESS_0("exits_callee"), us);
 	return 0;
 }
 
 SUBJECT unsigned long exits_cold(unsigned long us)
 {
-	leave_by("test %0, %0; jnz exits_cold.cold\n"
+	leave_by(JUMP_UNLESS_0("exits_cold.cold")
 		 ".pushsection .text.unlikely, \"ax\"\n"
 		 ".type exits_cold.cold, @function\n"
-		 "exits_cold.cold: call exits_callee\n"
-		 ASM_RET
+		 "exits_cold.cold:" CALL("exits_callee") RETURN
 		 ".size exits_cold.cold, . - exits_cold.cold\n"
 		 ".popsection", us);
 	return 0;
 }
 
-/* As Clang has it without retpolines: a branch leads to what looks like the jump's padding. */
+/* An indirect jump with a label beside it, as the architecture's compilers have it. */
 SUBJECT unsigned long exits_labelled(unsigned long us)
 {
-	leave_by("mov callee_pointer(%%rip), %%r11; test %0, %0; jz 1f\n"
-		 ANNOTATE_RETPOLINE_SAFE "\n"
-		 "jmp *%%r11; int3; 1: xchg %%ax, %%ax", us);
+	leave_by(LABELLED_JUMP, us);
 	return 0;
 }
 
 /* These two jump to each other until @count is 0. */
 SUBJECT unsigned long exits_ping(unsigned long count)
 {
-	leave_by("sub $1, %0; jc 1f; jmp.d32 exits_pong; 1:", count);
+	leave_by(COUNT_AND_JUMP("exits_pong"), count);
 	return 0;
 }
 
 SUBJECT unsigned long exits_pong(unsigned long count)
 {
-	leave_by("sub $1, %0; jc 1f; jmp.d32 exits_ping; 1:", count);
+	leave_by(COUNT_AND_JUMP("exits_ping"), count);
 	return 0;
 }
 
@@ -136,33 +130,36 @@ SUBJECT unsigned long exits_sleeping(unsigned long us)
 	return exits_sleeper(us);
 }
 
-/* Every argument register, two words of stack, and both result registers. */
-SUBJECT __int128 exits_wide_callee(long us, long a, long b, long c, long d, long e, long f, long g)
+/* Every argument register, some words of stack, and both result registers. */
+SUBJECT wide_t exits_wide_callee(long us, long a, long b, long c, long d, long e, long f, long g,
+				 long h, long i)
 {
 	subject_spin(us * NSEC_PER_USEC);
-	return (__int128)(a << 24 | b << 20 | c << 16 | d << 12 | e << 8 | f << 4 | g) << 64 | us;
+	return (wide_t)(a << 24 | b << 20 | c << 16 | d << 12 | e << 8 | f << 4 | (g + h - i))
+		       << BITS_PER_LONG | us;
 }
 
-SUBJECT __int128 exits_wide_jump(long us, long a, long b, long c, long d, long e, long f, long g)
+SUBJECT wide_t exits_wide_jump(long us, long a, long b, long c, long d, long e, long f, long g,
+			       long h, long i)
 {
-	return exits_wide_callee(us, a, b, c, d, e, f, g);
+	return exits_wide_callee(us, a, b, c, d, e, f, g, h, i);
 }
 
 SUBJECT unsigned long exits_wide(unsigned long us)
 {
-	__int128 result = exits_wide_jump(us, 1, 2, 3, 4, 5, 6, 7);
+	wide_t result = exits_wide_jump(us, 1, 2, 3, 4, 5, 6, 8, 9, 10);
 
-	WARN_ON_ONCE(result >> 64 != 0x1234567);
+	WARN_ON_ONCE(result >> BITS_PER_LONG != 0x1234567);
 	return result;
 }
 
-/* For kprobes: how far into exits_probed() its return is. A one-byte nop comes before. */
+/* For kprobes: how far into exits_probed() its return is. A nop comes before. */
 extern unsigned int return_offset;
 module_param(return_offset, uint, 0444);
 
 SUBJECT unsigned long exits_probed(unsigned long us)
 {
-	leave_by("call exits_callee; nop; 1:" ASM_RET
+	leave_by(CALL("exits_callee") "nop; 1:" RETURN
 		 ".pushsection .data; .balign 4\n"
 		 "return_offset: .long 1b - exits_probed\n"
 		 ".popsection", us);

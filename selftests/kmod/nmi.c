@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * From "start" to "stop", CPU 0 sends NMIs to the others. Each calls nmi_leaf(), and one that
- * lands in xtrace's text checks that the stack unwinds to the kernel's entry.
+ * From "start" to "stop", all CPUs but the first get NMIs. Each calls nmi_leaf(), and one that
+ * lands in xtrace's code checks that the stack unwinds to the kernel's entry.
  */
-#include <linux/hrtimer.h>
 #include <linux/kallsyms.h>
 #include <linux/stacktrace.h>
-#include <asm/apic.h>
-#include <asm/nmi.h>
 
 #include "subject.h"
 
@@ -20,7 +17,9 @@ module_param_named(unwound, unwound.counter, int, 0444);
 module_param_named(broken, broken.counter, int, 0444);
 
 static bool sending;
-static struct hrtimer timer;
+
+static void take_nmi(struct pt_regs *regs);
+#include "nmi_source.h"
 
 struct scratch {
 	unsigned long stack[128];
@@ -40,38 +39,22 @@ static notrace void check_stack(unsigned long ip)
 	unsigned int depth;
 
 	sprint_symbol(own->symbol, ip);
-	if (!strstr(own->symbol, "[xtrace]"))
+	/* A stub may lie outside the module, where it has no symbol. */
+	if (!strstr(own->symbol, "[xtrace]") && !strstarts(own->symbol, "0x"))
 		return;
 	depth = stack_trace_save(own->stack, ARRAY_SIZE(own->stack), 0);
 	sprint_symbol(own->symbol, own->stack[depth - 1]);
-	if (strstarts(own->symbol, "entry_SYSCALL_64") || strstarts(own->symbol, "asm_"))
+	if (is_kernel_entry(own->symbol))
 		atomic_inc(&unwound);
 	else if (atomic_inc_return(&broken) <= 5)
 		pr_notice("nmi: the stack at %pS ends at %s\n", (void *)ip, own->symbol);
 }
 
-static notrace int handle_nmi(unsigned int type, struct pt_regs *regs)
+static notrace void take_nmi(struct pt_regs *regs)
 {
 	nmi_leaf();
-	if (regs->ip >= MODULES_VADDR && !strcmp(current->comm, "drive"))
-		check_stack(regs->ip);
-	return NMI_HANDLED;
-}
-
-static notrace enum hrtimer_restart send_nmis(struct hrtimer *unused)
-{
-	int cpu;
-
-	for_each_online_cpu(cpu)
-		if (cpu != smp_processor_id() && READ_ONCE(sending))
-			apic->send_IPI_mask(cpumask_of(cpu), NMI_VECTOR);
-	hrtimer_forward_now(&timer, period_us * NSEC_PER_USEC);
-	return HRTIMER_RESTART;
-}
-
-static notrace void start_timer(void *unused)
-{
-	hrtimer_start(&timer, 0, HRTIMER_MODE_REL_PINNED_HARD);
+	if (!user_mode(regs) && !strcmp(current->comm, "drive"))
+		check_stack(instruction_pointer(regs));
 }
 
 /* The sleep lets the last NMI land. */
@@ -84,31 +67,26 @@ static const struct subject_action actions[] = {
 	{}
 };
 
-static int __init nmi_init(void)
+static int __init nmi_load(void)
 {
-	int error = register_nmi_handler(NMI_LOCAL, handle_nmi, 0, KBUILD_MODNAME);
+	int error = start_nmi_source();
 
 	if (error)
 		return error;
 	error = subject_register(actions);
-	if (error) {
-		unregister_nmi_handler(NMI_LOCAL, KBUILD_MODNAME);
-		return error;
-	}
-	hrtimer_setup(&timer, send_nmis, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	smp_call_function_single(0, start_timer, NULL, true);
-	return 0;
+	if (error)
+		stop_nmi_source();
+	return error;
 }
 
-static void __exit nmi_exit(void)
+static void __exit nmi_unload(void)
 {
 	subject_unregister();
 	run_stop(0, 0);
-	hrtimer_cancel(&timer);
-	unregister_nmi_handler(NMI_LOCAL, KBUILD_MODNAME);
+	stop_nmi_source();
 }
 
-module_init(nmi_init);
-module_exit(nmi_exit);
+module_init(nmi_load);
+module_exit(nmi_unload);
 MODULE_DESCRIPTION("xtrace selftests: NMIs");
 MODULE_LICENSE("GPL");

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Plain calls, with known counts, nesting and times. */
-#include <asm/tsc.h>
 #include <linux/delay.h>
 
+#include "counter.h"
 #include "subject.h"
 
 SUBJECT unsigned long subject_leaf(unsigned long value)
@@ -81,7 +81,7 @@ SUBJECT_ACTION(wake, complete(&gate))
 SUBJECT_ACTION(loop, loop())
 SUBJECT_ACTION(idle, barrier())
 SUBJECT_ACTION(mono, ktime_get_mono_fast_ns())
-SUBJECT_ACTION(distrust, mark_tsc_unstable("a test"))
+SUBJECT_ACTION(distrust, distrust_counter())
 SUBJECT_ACTION(warn, WARN(true, "subject: asked to warn\n"))
 
 static const struct subject_action actions[] = {

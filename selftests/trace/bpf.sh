@@ -6,9 +6,6 @@
 # engines: bpf
 . "$root/selftests/lib/trace.sh"
 
-# Enough functions, which nothing here calls, to take a selection from trampolines to one link.
-readonly crowd='__ia32_sys_set*,__ia32_sys_get*'
-
 has_multi_attach()
 {
 	[[ -e $tracefs/available_filter_functions_addrs ]]
@@ -82,8 +79,7 @@ slow_all_that_needs_the_module_is_refused()
 {
 	unload_xtrace
 	is_refused '--max-overhead needs xtrace.ko' top -b -f vfs_read --max-overhead 1
-	is_refused '--clock tsc needs xtrace.ko' record -f vfs_read --clock tsc
-	is_refused '--clock tscp needs xtrace.ko' record -f vfs_read --clock tscp
+	is_refused "--clock $counter needs xtrace.ko" record -f vfs_read --clock counter
 	is_refused 'at most 256' record -f vfs_read -m 1G
 	assert_status 1 xtracectl start --engine bpf -f vfs_read
 	assert_grep 'BPF cannot.*modprobe xtrace' stderr
@@ -229,7 +225,7 @@ test_ctrl_c_with_thousands_of_functions()
 
 slow_a_terminal_shows_progress()
 {
-	TERM=xterm script -qec "xtracectl record --engine bpf -f '__ia32_sys_setr*' -- true" said
+	TERM=xterm script -qec "xtracectl record --engine bpf -f '${sys}setr*' -- true" said
 	assert_grep 'attaching: [0-9]+ of [0-9]+ functions' said
 	assert_grep 'detaching: [0-9]+ of [0-9]+' said
 }

@@ -9,11 +9,11 @@
 # The crowd takes the selection to a multi-attach link, where the kernel has those.
 test_integrity_allows_arguments_and_strings()
 {
-	local crowd=''
+	local more=''
 
 	[[ $machine == integrity ]] || skip "not in integrity lockdown"
-	[[ ! -e $tracefs/available_filter_functions_addrs ]] || crowd=',__ia32_sys_set*,__ia32_sys_get*'
-	assert_status 1 xtracectl record --args -f "do_sys_openat2$crowd" -- cat /no/such/file
+	[[ ! -e $tracefs/available_filter_functions_addrs ]] || more=,$crowd
+	assert_status 1 xtracectl record --args -f "do_sys_openat2$more" -- cat /no/such/file
 	assert_grep 'BPF engine.*lockdown.*signing' stderr
 	xtracectl replay > calls
 	assert_grep 'do_sys_openat2.*"/no/such/file".*ENOENT' calls

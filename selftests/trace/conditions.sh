@@ -182,11 +182,11 @@ test_a_task_that_is_moved_into_the_cgroup_while_it_runs()
 # The rest of the selection takes BPF from trampolines to one link, where there is such a thing.
 test_functions_that_tail_call_each_other()
 {
-	local crowd=
+	local more=
 
 	load_subject exits
-	[[ $kernel == 6.1 || $kernel == 6.1-* ]] || crowd=',__ia32_sys_set*,__ia32_sys_get*'
-	record -f "exits_p[io]ng$crowd" -- drive exits 'ping 1 4'
+	[[ ! -e $tracefs/available_filter_functions_addrs ]] || more=,$crowd
+	record -f "exits_p[io]ng$more" -- drive exits 'ping 1 4'
 	assert_counts xtrace.data exits_ping=3 exits_pong=2
 }
 

@@ -11,7 +11,7 @@ test_there_is_a_second_cpu_to_race_with()
 # warn_in_guest SET-UP: kernels word a warning differently, so this boots each once more.
 warn_in_guest()
 {
-	assert_status 1 "$root/scripts/guest" -k "$kernel" --smp 1 -m 512M -- \
+	assert_status 1 "$root/scripts/guest" --arch "$arch" -k "$kernel" --smp 1 -m 512M -- \
 		sh -ec "$1; insmod '$modules/subjects/subject.ko'; echo warn > /proc/subject; echo done"
 	assert_grep '^done$' stdout
 }

@@ -204,16 +204,16 @@ test_a_livepatchs_own_exits_are_left_alone()
 attach_bpf()
 {
 	[[ -e /sys/kernel/btf/vmlinux ]] || skip "this kernel has no BPF"
-	coproc counter { bpf-count "${1:-${sys}getsid}"; }
-	read -r <&"${counter[0]}"
+	coproc counting { bpf-count "${1:-${sys}getsid}"; }
+	read -r <&"${counting[0]}"
 }
 
 assert_bpf_saw()
 {
-	local counts output pid=$counter_PID
+	local counts output pid=$counting_PID
 
-	exec {output}<&"${counter[0]}"
-	echo >&"${counter[1]}"
+	exec {output}<&"${counting[0]}"
+	echo >&"${counting[1]}"
 	read -r counts <&"$output"
 	wait "$pid"
 	assert_eq "$counts" "$1 $1" "fentry and fexit"

@@ -7,7 +7,7 @@ test_records_through_bpf_and_reports()
 {
 	unload_xtrace
 	mkdir -p server/{dev,proc,sys}
-	cp "$root/build/xtracectl-static" /bin/busybox server
+	cp "$built/build/xtracectl-static" /bin/busybox server
 	cat > job <<-'END'
 	for folder in dev proc sys; do mount --rbind /$folder server/$folder; done
 	chroot server /xtracectl-static record -f ksys_write -- /busybox sh -c \
@@ -23,7 +23,7 @@ test_records_through_bpf_and_reports()
 
 host_it_names_no_loader_and_no_library()
 {
-	readelf --program-headers --dynamic "$root/build/xtracectl-static" > headers
+	readelf --program-headers --dynamic "$built/build/xtracectl-static" > headers
 	assert_grep LOAD headers
 	assert_no_grep 'INTERP|NEEDED' headers
 }

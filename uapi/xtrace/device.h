@@ -23,9 +23,10 @@
 #define XTRACE_MAX_BUFFER	(2ULL << 30)
 
 enum xtrace_clock {
-	XTRACE_CLOCK_DEFAULT,	/* TSC where the kernel trusts it, else MONO */
-	XTRACE_CLOCK_TSC,
-	XTRACE_CLOCK_TSCP,
+	XTRACE_CLOCK_DEFAULT,	/* COUNTER where the kernel trusts it, else MONO */
+	XTRACE_CLOCK_COUNTER,	/* the CPU's own */
+	XTRACE_CLOCK_TSC = XTRACE_CLOCK_COUNTER,
+	XTRACE_CLOCK_TSCP,	/* only on x86 */
 	XTRACE_CLOCK_MONO,
 };
 
@@ -80,8 +81,8 @@ struct xtrace_info {
 	__u32 reserved;
 	__u64 realtime;		/* CLOCK_REALTIME at @stop_time, or if that is 0 at @now */
 	/*
-	 * The clock when the TSC was found unstable or reset, or 0. From then on its ticks
-	 * are worked out from the monotonic clock.
+	 * The clock when the counter was found unstable or reset, or 0. From then on its
+	 * ticks are worked out from the monotonic clock.
 	 */
 	__u64 clock_replaced;
 };

@@ -62,7 +62,8 @@ enum xtrace_attribute {
 	XTRACE_A_FLAGS,		/* u32: XTRACE_FUNCTION_* */
 	/*
 	 * string: the text that it lies in ("noinstr", "entry", "cpuidle", "kprobes",
-	 * "xtrace"); "notrace", for no sled; "tracer", if tracing itself runs through it;
+	 * "hypervisor", "idmap", "xtrace"); "notrace", for no sled; "tracer", if tracing
+	 * itself runs through it;
 	 * "xray-version-N" or "xray-kind-N", for a sled that is not understood.
 	 */
 	XTRACE_A_REFUSED,

@@ -22,7 +22,16 @@
 struct placement {
 	int registers, stack;
 	bool stack_unknown; /* a parameter there may have been aligned further than is known */
+	bool by_reference;  /* the last one's word holds only the address of a copy */
 };
+
+enum result_place {
+	RESULT_IN_REGISTERS,
+	RESULT_POINTED_TO, /* by the first result register */
+	RESULT_LOST,	   /* nothing at the return tells where it is */
+};
+
+#define CLOCK_SOURCES "/sys/devices/system/clocksource/clocksource0/available_clocksource"
 
 /* A row of "xtracectl check". */
 struct arch_feature {
@@ -32,6 +41,7 @@ struct arch_feature {
 	bool (*is_present)(const char *name); /* for a feature of the CPU */
 	const char *symbol;		      /* else the global symbol that a kernel with it has */
 	bool required;			      /* the module cannot load without it */
+	bool asks_module;		      /* it is present if the module grants the counter */
 };
 
 /* Arrays end with an empty element. */
@@ -43,12 +53,13 @@ struct arch {
 
 	/* The kernel's calling convention. Returns the first word, or WORD_NOT_CAPTURED. */
 	int (*place_argument)(struct placement *placement, const struct value_type *type);
-	/* Returns whether the first result register holds only the result's address. */
-	bool (*place_result)(struct placement *placement, const struct value_type *type);
+	enum result_place (*place_result)(struct placement *placement, const struct value_type *type);
 
 	/* ELF files. */
 	unsigned int elf_machine;
 	unsigned int relative_relocation; /* the type that stores a word, less its own address */
+	const char *entry_table;	  /* the section that lists a module's fentry sites */
+	unsigned int entry_table_lead;	  /* how far before its function an item can point */
 	unsigned int max_entry_offset;	  /* of an fentry site in its function */
 	unsigned int xray_sled_size;
 	unsigned int max_jump_size;
@@ -68,6 +79,9 @@ struct arch {
 	const char *return_hook; /* the function to which a call with a pooled hook returns */
 };
 
+/* The size of the largest scalar in @type. A packed struct has less. */
+uint32_t natural_alignment(const struct value_type *type);
+
 /* These two return NULL for an architecture that has no port. */
 const struct arch *arch_named(const char *name);
 const struct arch *arch_of_elf(unsigned int machine);
@@ -80,7 +94,7 @@ const struct arch *arch_running(void);
 /* That of a recording which names none. */
 const struct arch *arch_default(void);
 
-/* As in --clock; NULL for a number that is no clock's. */
+/* As in --clock; NULL for a number that is no clock of @arch. */
 const char *arch_clock_name(const struct arch *arch, enum xtrace_clock clock);
 
 #endif

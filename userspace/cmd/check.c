@@ -60,13 +60,15 @@ static int run(int argc, char **argv)
 {
 	struct diagnosis diagnosis;
 	struct table *table;
-	char *kmod_refusal, *bpf_refusal;
+	struct refusals refusals = {};
 
 	next_option(argc, argv);
 	expect_no_operands(argc, argv);
-	kmod_refusal = rehearse("kmod");
-	bpf_refusal = rehearse("bpf");
-	diagnose(&diagnosis, kmod_refusal, bpf_refusal);
+	refusals.counter = rehearse("kmod", XTRACE_CLOCK_COUNTER);
+	if (refusals.counter)
+		refusals.kmod = rehearse("kmod", XTRACE_CLOCK_DEFAULT);
+	refusals.bpf = rehearse("bpf", XTRACE_CLOCK_DEFAULT);
+	diagnose(&diagnosis, &refusals);
 	table = tabulate(&diagnosis);
 	if (output_format() == OUTPUT_JSON)
 		json_print(json_pack("{sb s{sb sb} so}", "ok", diagnosis.ok, "engines", "kmod",
@@ -77,8 +79,9 @@ static int run(int argc, char **argv)
 	else
 		print_for_people(&diagnosis);
 	table_free(table);
-	free(kmod_refusal);
-	free(bpf_refusal);
+	free(refusals.counter);
+	free(refusals.kmod);
+	free(refusals.bpf);
 	return diagnosis.ok ? STATUS_DONE : STATUS_FAILED;
 }
 

@@ -116,10 +116,14 @@ static uint64_t buffer_size(const char *text)
 
 static enum xtrace_clock find_clock(const char *name)
 {
-	for (enum xtrace_clock clock = XTRACE_CLOCK_DEFAULT + 1;
-	     arch_clock_name(arch_running(), clock); clock++)
-		if (!strcasecmp(name, arch_clock_name(arch_running(), clock)))
+	if (!strcasecmp(name, "counter"))
+		return XTRACE_CLOCK_COUNTER;
+	for (enum xtrace_clock clock = XTRACE_CLOCK_COUNTER; clock <= XTRACE_CLOCK_MONO; clock++) {
+		const char *own = arch_clock_name(arch_running(), clock);
+
+		if (own && !strcasecmp(name, own))
 			return clock;
+	}
 	die_usage("--clock takes " ARCH_CLOCK_NAMES ", not '%s'", name);
 }
 

@@ -59,12 +59,16 @@ static bool add(struct diagnosis *diagnosis, const char *name, bool present, con
 	return present;
 }
 
-static void check_cpu(struct diagnosis *diagnosis)
+static void check_cpu(struct diagnosis *diagnosis, const struct refusals *refusals)
 {
-	for (const struct arch_feature *row = arch_running()->features; row->name; row++)
+	for (const struct arch_feature *row = arch_running()->features; row->name; row++) {
 		if (row->is_present)
 			add(diagnosis, row->name, row->is_present(row->name), row->needed_by,
 			    row->remedy);
+		else if (row->asks_module && diagnosis->kmod)
+			add(diagnosis, row->name, !refusals->counter, row->needed_by,
+			    refusals->counter);
+	}
 }
 
 /* Returns whether the kernel has all that this architecture's port requires. */
@@ -180,25 +184,25 @@ static void add_proven(bool has[NR_FACILITIES], const struct diagnosis *diagnosi
 		has[HAS_BPF_TRACING] = has[HAS_DIRECT_CALLS] = true;
 }
 
-void diagnose(struct diagnosis *diagnosis, const char *kmod_refusal, const char *bpf_refusal)
+void diagnose(struct diagnosis *diagnosis, const struct refusals *refusals)
 {
 	bool has[NR_FACILITIES] = {}, loaded = machine_has_module(), common;
 	struct kallsyms symbols;
 
-	*diagnosis = (struct diagnosis){ .kmod = !kmod_refusal, .bpf = !bpf_refusal };
+	*diagnosis = (struct diagnosis){ .kmod = !refusals->kmod, .bpf = !refusals->bpf };
 	diagnosis->ok = loaded ? diagnosis->kmod : diagnosis->bpf;
 	kallsyms_read_proc(&symbols);
 	for (int i = 0; i < NR_FACILITIES; i++)
 		has[i] = symbol_type(&symbols, facility_symbols[i]);
 	add_proven(has, diagnosis);
 
-	check_cpu(diagnosis);
+	check_cpu(diagnosis, refusals);
 	common = check_common(diagnosis, has);
 	diagnosis->kmod_loadable = check_loading(diagnosis, has, &symbols) && common && !loaded;
 	check_module(diagnosis);
 	if (loaded)
-		add(diagnosis, "kmod-recording", diagnosis->kmod, "the kmod engine", kmod_refusal);
+		add(diagnosis, "kmod-recording", diagnosis->kmod, "the kmod engine", refusals->kmod);
 	check_bpf(diagnosis, has);
-	add(diagnosis, "bpf-recording", diagnosis->bpf, "the BPF engine", bpf_refusal);
+	add(diagnosis, "bpf-recording", diagnosis->bpf, "the BPF engine", refusals->bpf);
 	kallsyms_free(&symbols);
 }

@@ -21,7 +21,12 @@ struct diagnosis {
 	bool kmod_loadable; /* it is not loaded, but could be, or could be built */
 };
 
-/* Each refusal is why that engine failed to record, or NULL if it did record. */
-void diagnose(struct diagnosis *diagnosis, const char *kmod_refusal, const char *bpf_refusal);
+/* Why each failed to record, or NULL if it did record. */
+struct refusals {
+	char *kmod, *bpf;
+	char *counter; /* the module, by the CPU's counter */
+};
+
+void diagnose(struct diagnosis *diagnosis, const struct refusals *refusals);
 
 #endif

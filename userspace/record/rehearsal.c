@@ -56,10 +56,10 @@ static pid_t start_caller(int *cue)
 	_exit(STATUS_DONE);
 }
 
-static NORETURN void record_one_call(const char *engine)
+static NORETURN void record_one_call(const char *engine, enum xtrace_clock clock)
 {
 	struct rehearsal rehearsal = { .session.take_chunk = take_chunk };
-	struct record_options options = { .engine = engine, .nr_pids = 1 };
+	struct record_options options = { .engine = engine, .clock = clock, .nr_pids = 1 };
 	struct session *session = &rehearsal.session;
 	char *function = xasprintf("%ssched_get_priority_min", arch_running()->syscall_prefix);
 	int cue;
@@ -102,7 +102,7 @@ static char *read_error(int fd)
 	return error;
 }
 
-char *rehearse(const char *engine)
+char *rehearse(const char *engine, enum xtrace_clock clock)
 {
 	int ends[2], status = 0;
 	pid_t child;
@@ -113,7 +113,7 @@ char *rehearse(const char *engine)
 	child = fork_with_pipe(ends);
 	if (!child) {
 		dup2(ends[1], STDERR_FILENO);
-		record_one_call(engine);
+		record_one_call(engine, clock);
 	}
 	close(ends[1]);
 	error = read_error(ends[0]);

@@ -16,6 +16,7 @@ struct module_btf {
 	char *problem;			 /* why its file gave no @btf */
 	struct catalog *functions;	 /* its own, by name; an id is a type's */
 	const struct value_type **types; /* by id, described when first asked for */
+	struct value_type *pointers;	 /* the same of a pointer to each */
 };
 
 static const char *directory = BTF_DIRECTORY;
@@ -320,4 +321,19 @@ const struct value_type *btf_value_type(const char *module, uint32_t id)
 	if (!entry->types)
 		entry->types = xcalloc(btf__type_cnt(entry->btf), sizeof(void *));
 	return describe(entry, id);
+}
+
+const struct value_type *btf_pointer_type(const char *module, uint32_t id)
+{
+	struct module_btf *entry = load(module);
+
+	if (!entry->pointers)
+		entry->pointers = xcalloc(btf__type_cnt(entry->btf), sizeof(*entry->pointers));
+	if (!entry->pointers[id].name)
+		entry->pointers[id] = (struct value_type){
+			.name = xasprintf("%s *", btf_value_type(module, id)->name),
+			.kind = TYPE_POINTER,
+			.size = btf__pointer_size(entry->btf),
+		};
+	return &entry->pointers[id];
 }

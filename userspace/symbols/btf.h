@@ -28,5 +28,7 @@ uint32_t btf_find_function(struct catalog *catalog, const struct symbol *symbol,
 			   unsigned int alias);
 /* The description of a type of that module's BTF. It is never freed. */
 const struct value_type *btf_value_type(const char *module, uint32_t id);
+/* The same of a pointer to that type. */
+const struct value_type *btf_pointer_type(const char *module, uint32_t id);
 
 #endif

@@ -47,9 +47,13 @@ static void fit(struct parameter *parameter, int words)
 static void place_result(const struct value_type *type, struct parameter *result,
 			 struct placement *placement)
 {
+	enum result_place place = arch_running()->place_result(placement, type);
+
 	result->name = "";
 	result->type = type;
-	if (!arch_running()->place_result(placement, type))
+	if (place == RESULT_LOST)
+		result->word = WORD_NOT_CAPTURED;
+	if (place != RESULT_POINTED_TO)
 		return;
 	result->word = (int)arch_running()->result_registers;
 	fit(result, XTRACE_MAX_WORDS);
@@ -102,6 +106,8 @@ static struct prototype *place_all(const struct btf *btf, const char *module, co
 		parameter->name = btf__name_by_offset(btf, params[i].name_off);
 		parameter->type = btf_value_type(module, params[i].type);
 		parameter->word = arch_running()->place_argument(&placement, parameter->type);
+		if (placement.by_reference)
+			parameter->type = btf_pointer_type(module, params[i].type);
 		fit(parameter, XTRACE_MAX_WORDS);
 	}
 	choose_strings(btf, function, prototype);

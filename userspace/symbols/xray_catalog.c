@@ -59,12 +59,12 @@ static void find_fentry_sites(const struct binary *binary, struct sites *sites)
 	struct binary_range range;
 	uint64_t *addresses;
 
-	if (!binary_section(binary, "__mcount_loc", &range) &&
+	if (!binary_section(binary, binary->arch->entry_table, &range) &&
 	    !binary_between(binary, "__start_mcount_loc", "__stop_mcount_loc", &range))
 		return;
 	addresses = binary_table(binary, &range);
 	for (size_t i = 0; addresses && i < (range.end - range.start) / sizeof(*addresses); i++) {
-		const struct binary_function *function = binary_function_at(binary, addresses[i]);
+		const struct binary_function *function = binary_function_at(binary, addresses[i] + binary->arch->entry_table_lead);
 
 		if (function)
 			sites[function - binary->functions].fentry = true;

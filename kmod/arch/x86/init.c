@@ -2,8 +2,11 @@
 #include <linux/ftrace.h>
 
 #include "arch/x86/internal.h"
+#include "base/locks.h"
 
 static_assert(ARCH_JUMP_SIZE == JMP32_INSN_SIZE);
+static_assert(ENTRY_KEY == MCOUNT_INSN_SIZE);
+static_assert(__START_KERNEL_map == -(unsigned long)DIRECTORY_SIZE * SZ_64K);
 
 /* The slow path builds a struct pt_regs at the offsets of <asm/ptrace-abi.h>. */
 #define ASSERT_SAVED_AT(member, slot) \
@@ -18,17 +21,15 @@ ASSERT_SAVED_AT(di, 14);
 ASSERT_SAVED_AT(sp, 19);
 static_assert(sizeof(struct pt_regs) == 21 * sizeof(long));
 
-unsigned long xtrace_arch_entry_trampoline(void)
+void xtrace_arch_prepare_entries(struct ftrace_ops *ops, unsigned int group)
 {
-	return (unsigned long)(tracks_call_depth() ? xtrace_fentry_counted : xtrace_fentry);
+	ops->trampoline = (unsigned long)(tracks_call_depth() ? xtrace_fentry_counted :
+								xtrace_fentry);
 }
 
-static int __init add_dummies(void)
+unsigned long xtrace_arch_dummy_entry(void (*dummy)(void))
 {
-	return xtrace_arch_add_entry((unsigned long)xtrace_dummy_return, ID_DUMMY) ?:
-	       xtrace_arch_add_entry((unsigned long)xtrace_dummy_tail, ID_DUMMY) ?:
-	       xtrace_arch_add_entry((unsigned long)xtrace_dummy_leaves, ID_DUMMY) ?:
-	       xtrace_arch_add_entry((unsigned long)xtrace_dummy_hooked, ID_DUMMY);
+	return (unsigned long)dummy;
 }
 
 int __init xtrace_arch_init(void)
@@ -36,20 +37,14 @@ int __init xtrace_arch_init(void)
 	int err;
 
 	xtrace_x86_bind_functions();
-	err = xtrace_x86_stubs_init();
-	if (err)
-		return err;
-	err = xtrace_x86_directory_init();
-	if (err)
-		return err;
-	err = add_dummies() ?: xtrace_x86_hooks_init();
-	if (err)
-		xtrace_x86_directory_exit();
+	mutex_lock(&xtrace_mutex);
+	err = xtrace_stubs_add_pool(xtrace_stubs, STUB_POOL_SIZE);
+	xtrace_stubs_close();
+	mutex_unlock(&xtrace_mutex);
 	return err;
 }
 
 void xtrace_arch_exit(void)
 {
-	xtrace_x86_hooks_exit();
-	xtrace_x86_directory_exit();
+	xtrace_stubs_remove_pool();
 }

@@ -2,7 +2,7 @@
 /*
  * Room for the stubs. A stub never moves the stack pointer, so what objtool makes
  * of these no-ops, a single ORC row, is true of all that is written over them.
- * xtrace_x86_stubs_init() replaces them with int3.
+ * xtrace_arch_init() replaces them with int3.
  */
 #include <linux/linkage.h>
 #include <asm/asm.h>

@@ -20,8 +20,17 @@
 
 #define ARCH_MAX_ENTRY_OFFSET	ENDBR_INSN_SIZE
 #define ARCH_JUMP_SIZE		5
+#define ARCH_FIXED_WIDTH	false
+#define ARCH_ALTERNATIVES_TRAIL	false
 #define ARCH_KNOWS_FRAMES	IS_ENABLED(CONFIG_UNWINDER_ORC)
 #define ARCH_DEFAULT_COUNTER	XTRACE_CLOCK_TSC
+#define ARCH_ENTRY_GROUPS	1
+#define ARCH_TRAPS		0xcccccccc	/* int3 */
+
+/* Only arguments, results and the stack pointer are valid. */
+struct arch_regs {
+	struct pt_regs saved;
+};
 
 #define SITE_MAX_SIZE 6	/* a conditional jump */
 

@@ -12,32 +12,57 @@ static __always_inline u64 arch_read_counter(enum xtrace_clock clock)
 	return clock == XTRACE_CLOCK_TSC ? rdtsc() : rdtsc_ordered();
 }
 
+static inline unsigned int arch_entry_group(const struct module *mod)
+{
+	return 0;
+}
+
+static inline bool arch_can_hook(void)
+{
+	return true;
+}
+
+static inline unsigned long arch_plain_address(unsigned long address)
+{
+	return address;
+}
+
 /* feature/opaque_ftrace_regs.c asserts the layout. */
-static inline struct pt_regs *arch_ftrace_arguments(struct ftrace_regs *regs)
+static inline struct arch_regs *arch_ftrace_arguments(struct ftrace_regs *regs)
 {
-	return (struct pt_regs *)regs;
+	return (struct arch_regs *)regs;
 }
 
-static inline u32 arch_frame(struct pt_regs *regs)
+static inline unsigned long arch_stack_pointer(struct arch_regs *regs)
 {
-	return regs->sp - FRAME_BIAS;
+	return regs->saved.sp;
 }
 
-static inline unsigned long arch_result(struct pt_regs *regs, unsigned int index)
+static inline u32 arch_frame(struct arch_regs *regs)
 {
-	return index ? regs->dx : regs->ax;
+	return regs->saved.sp - FRAME_BIAS;
 }
 
-static inline unsigned long arch_stack_arguments(struct pt_regs *regs)
+static inline unsigned long arch_argument(struct arch_regs *regs, unsigned int index)
 {
-	return regs->sp + sizeof(long);
+	return regs_get_kernel_argument(&regs->saved, index);
 }
 
-static inline u32 arch_tail_callee(u32 tag, struct pt_regs *regs)
+static inline unsigned long arch_result(struct arch_regs *regs, unsigned int index)
+{
+	return index ? regs->saved.dx : regs->saved.ax;
+}
+
+static inline unsigned long arch_stack_arguments(struct arch_regs *regs)
+{
+	return regs->saved.sp + sizeof(long);
+}
+
+static inline u32 arch_tail_callee(u32 tag, struct arch_regs *regs)
 {
 	if (tag & TAG_INDIRECT)
-		return xtrace_arch_find_entry(regs->ax + ENDBR_INSN_SIZE);
-	return regs->ax % NR_IDS;
+		return xtrace_directory_find(regs->saved.ax + ENDBR_INSN_SIZE);
+	return regs->saved.ax % NR_IDS;
 }
 
 static inline u64 arch_load_acquire_u64(const u64 *from)

@@ -85,15 +85,26 @@ bool xtrace_arch_site_has_kprobe(const struct site *site)
 	return kprobe_within(site->address - KPROBE_REACH, site->address + JMP32_INSN_SIZE);
 }
 
-bool xtrace_arch_kprobe_meets_site(unsigned long address)
+unsigned long xtrace_arch_kprobe_maker(void)
 {
-	unsigned long end;
+	return kernel_address(arch_prepare_kprobe);
+}
+
+unsigned long xtrace_arch_kprobe_remover(void)
+{
+	return kernel_address(arch_remove_kprobe);
+}
+
+bool xtrace_arch_kprobe_meets_site(struct arch_regs *regs)
+{
+	const struct kprobe *kprobe = (void *)arch_argument(regs, 0);
+	unsigned long address = (unsigned long)kprobe->addr, end;
 
 	for (end = address + 1; end <= address + KPROBE_REACH + JCC32_INSN_SIZE; end++) {
 		s32 distance;
 
 		if (!copy_from_kernel_nofault(&distance, (s32 *)end - 1, sizeof(distance)) &&
-		    is_stub(end + distance))
+		    xtrace_is_stub(end + distance))
 			return true;
 	}
 	return false;

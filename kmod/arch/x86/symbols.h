@@ -21,6 +21,8 @@
 	RETHOOK_NODE_FUNCTIONS(X)
 
 #define X86_SYMBOLS(X)			\
+	X(arch_prepare_kprobe)		\
+	X(arch_remove_kprobe)		\
 	X(__start_static_call_sites)	\
 	X(__stop_static_call_sites)
 

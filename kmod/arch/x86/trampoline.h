@@ -3,20 +3,17 @@
 #ifndef XTRACE_ARCH_X86_TRAMPOLINE_H
 #define XTRACE_ARCH_X86_TRAMPOLINE_H
 
+#include "arch/directory.h"
+
 /* A call's frame is the address of its return address, less this. */
 #define FRAME_BIAS	16
 
-/* See directory.c. An entry's key is the address that its call returns to. */
-#define DIRECTORY_SIZE	0x8000
+/* An entry's key in the directory lies this far behind it. */
 #define ENTRY_KEY	5
 
 #define STUB_POOL_SIZE	(3 << 20)
 
 #ifndef __ASSEMBLY__
-#include <linux/types.h>
-
-extern u8 *xtrace_directory[DIRECTORY_SIZE];
-
 void xtrace_fentry(void);
 void xtrace_fentry_counted(void);
 

@@ -52,8 +52,13 @@ static __always_inline __u64 arch_return_address(struct pt_regs *registers)
 	return address;
 }
 
-/* After a return: the stack pointer as it was at the entry. */
-static __always_inline __u64 arch_entry_stack(struct pt_regs *registers)
+static __always_inline __u64 arch_entry_frame(struct pt_regs *registers)
+{
+	return PT_REGS_SP(registers);
+}
+
+/* After the return, what the last gave at the entry. */
+static __always_inline __u64 arch_return_frame(struct pt_regs *registers)
 {
 	return PT_REGS_SP(registers) - sizeof(__u64);
 }

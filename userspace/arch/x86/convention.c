@@ -47,10 +47,10 @@ int x86_place_argument(struct placement *placement, const struct value_type *typ
 }
 
 /* The caller passes the address of a result in memory as a hidden first argument. */
-bool x86_place_result(struct placement *placement, const struct value_type *type)
+enum result_place x86_place_result(struct placement *placement, const struct value_type *type)
 {
 	if (!goes_in_memory(type))
-		return false;
+		return RESULT_IN_REGISTERS;
 	placement->registers++;
-	return true;
+	return RESULT_POINTED_TO;
 }

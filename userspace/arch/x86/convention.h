@@ -7,6 +7,6 @@
 #define X86_WORD_SIZE 8
 
 int x86_place_argument(struct placement *placement, const struct value_type *type);
-bool x86_place_result(struct placement *placement, const struct value_type *type);
+enum result_place x86_place_result(struct placement *placement, const struct value_type *type);
 
 #endif

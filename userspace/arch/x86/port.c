@@ -11,8 +11,6 @@
 #define JMP_REL32_SIZE 5
 #define ENDBR_SIZE 4
 
-#define CLOCK_SOURCES "/sys/devices/system/clocksource/clocksource0/available_clocksource"
-
 static uint64_t jump_target(const uint8_t *code, uint64_t address)
 {
 	int32_t distance;
@@ -102,6 +100,7 @@ const struct arch x86_arch = {
 
 	.elf_machine = EM_X86_64,
 	.relative_relocation = R_X86_64_PC64,
+	.entry_table = "__mcount_loc",
 	.max_entry_offset = ENDBR_SIZE,
 	.xray_sled_size = ARCH_XRAY_SLED_SIZE,
 	.max_jump_size = JMP_REL32_SIZE,

@@ -61,14 +61,14 @@ int full_exit(void *context)
 SEC("kprobe.multi")
 int multi_entry(struct pt_regs *registers)
 {
-	call_begins(registers, PT_REGS_SP(registers), true);
+	call_begins(registers, arch_entry_frame(registers), true);
 	return 0;
 }
 
 SEC("kretprobe.multi")
 int multi_exit(struct pt_regs *registers)
 {
-	call_ends(registers, arch_entry_stack(registers), true);
+	call_ends(registers, arch_return_frame(registers), true);
 	return 0;
 }
 

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The inline functions that arch/arch.h declares. */
+#ifndef XTRACE_ARCH_ARM64_PORT_INLINE_H
+#define XTRACE_ARCH_ARM64_PORT_INLINE_H
+
+#include <asm/arch_timer.h>
+
+extern bool xtrace_arm64_counter_is_physical;
+
+static __always_inline u64 arch_read_counter(enum xtrace_clock clock)
+{
+	if (xtrace_arm64_counter_is_physical)
+		return arch_timer_read_cntpct_el0();
+	return arch_timer_read_cntvct_el0();
+}
+
+static inline unsigned int arch_entry_group(const struct module *mod)
+{
+	return !!mod;
+}
+
+static inline struct arch_regs *arch_ftrace_arguments(struct ftrace_regs *regs)
+{
+	return (struct arch_regs *)regs;
+}
+
+static inline unsigned long arch_stack_pointer(struct arch_regs *regs)
+{
+	return regs->sp;
+}
+
+static inline u32 arch_frame(struct arch_regs *regs)
+{
+	return regs->sp;
+}
+
+static inline unsigned long arch_argument(struct arch_regs *regs, unsigned int index)
+{
+	return regs->words[index % ARCH_ARGUMENT_REGISTERS];
+}
+
+static inline unsigned long arch_result(struct arch_regs *regs, unsigned int index)
+{
+	return regs->words[index % ARCH_RESULT_REGISTERS];
+}
+
+static inline unsigned long arch_stack_arguments(struct arch_regs *regs)
+{
+	return regs->sp;
+}
+
+static inline u32 arch_tail_callee(u32 tag, struct arch_regs *regs)
+{
+	return regs->callee % NR_IDS;
+}
+
+/* Without its tag. */
+static inline unsigned long arch_plain_address(unsigned long address)
+{
+	return untagged_addr(address);
+}
+
+/* A hook returns by a breakpoint, whose own handler runs with debug exceptions masked. */
+static inline bool arch_can_hook(void)
+{
+	return !(read_sysreg(daif) & PSR_D_BIT);
+}
+
+static inline u64 arch_load_acquire_u64(const u64 *from)
+{
+	/* The caller says what this pairs with. */
+	return smp_load_acquire(from);
+}
+
+static inline void arch_store_release_u64(u64 *to, u64 value)
+{
+	/* The caller says what this pairs with. */
+	smp_store_release(to, value);
+}
+
+#endif
