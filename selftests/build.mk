@@ -12,7 +12,8 @@ TEST_CPPFLAGS = -Iselftests -isystem $(KSELFTEST)
 TEST_CFLAGS := -Wno-missing-prototypes -Wno-unused-parameter
 
 library_sources := $(filter-out %/main.c,$(TOOL_SOURCES)) $(wildcard selftests/lib/*.c)
-helpers := $(patsubst selftests/helpers/%.c,build/selftests/bin/%,$(wildcard selftests/helpers/*.c))
+helper_folders := selftests/helpers selftests/helpers/$(notdir $(TOOL_PORT))
+helpers := $(addprefix build/selftests/bin/,$(basename $(notdir $(wildcard $(helper_folders:=/*.c)))))
 
 build/tool/selftests/%.o build/sanitized/selftests/%.o: \
 	private TOOL_CFLAGS += $(TEST_CPPFLAGS) $(TEST_CFLAGS)
@@ -46,6 +47,9 @@ build/selftests/abi/%: build/tool/selftests/abi/%.o build/tool/library.a
 	$(call link-test,$(CC))
 
 build/selftests/bin/%: build/tool/selftests/helpers/%.o build/tool/library.a
+	$(call link-test,$(CC))
+
+build/selftests/bin/%: build/tool/$(lastword $(helper_folders))/%.o
 	$(call link-test,$(CC))
 
 helpers: $(helpers)

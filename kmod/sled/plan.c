@@ -218,6 +218,17 @@ static bool describe_tail_sled(const struct function *function, struct site *sit
 	return true;
 }
 
+/* On some architectures, Clang calls every sled at a function's end an exit. */
+static bool is_tail_sled(const struct function *function, const struct xray_sled *sled)
+{
+	unsigned long address = xray_sled_address(sled) + ARCH_XRAY_SLED_SIZE;
+	struct branch next;
+
+	return sled->kind == XRAY_TAIL ||
+	       xtrace_arch_next_branch(&address, function->text.end, &next) <= 0 ||
+	       next.flow != FLOW_RETURN;
+}
+
 static bool add_sled(struct plan *plan, const struct xray_sled *sled)
 {
 	const struct function *function = plan->function;
@@ -235,7 +246,7 @@ static bool add_sled(struct plan *plan, const struct xray_sled *sled)
 	/* The stub of an exit sled returns in place of the instruction behind it. */
 	if (!is_entry && kprobe_at(site.resume))
 		return false;
-	if (sled->kind == XRAY_TAIL && !describe_tail_sled(function, &site))
+	if (!is_entry && is_tail_sled(function, sled) && !describe_tail_sled(function, &site))
 		return false;
 	return add_site(plan, site);
 }

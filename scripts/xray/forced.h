@@ -6,16 +6,29 @@
 
 /*
  * Both compilers give a no_profile_instrument_function an fentry site. Making it
- * notrace too removes that, and sleds.awk leaves no sled where there is no site.
+ * notrace too removes that, and sleds-*.awk leave no sled where there is no site.
  * The attribute itself stays, as it stops Clang from inlining across it.
  *
  * GCC has no such rule, but does not inline between functions whose target options
- * differ. "recip" only affects SSE arithmetic, and always_inline overrides it.
+ * differ. These options affect nothing in a kernel, and always_inline overrides them.
  */
-#ifdef __clang__
-#define __xtrace_untraced __no_instrument_function__
+#ifndef __aarch64__
+#define __xtrace_no_site __no_instrument_function__
+#define __xtrace_apart __target__("recip")
+#elif defined(__XTRACE_SLEDS__)
+/* The mark that sleds-arm64.awk looks for. */
+#define __xtrace_no_site __patchable_function_entry__(1, 1)
+#undef notrace
+#define notrace __attribute__((__xtrace_no_site))
 #else
-#define __xtrace_untraced __no_instrument_function__, __target__("recip")
+#define __xtrace_no_site __patchable_function_entry__(0, 0)
+#define __xtrace_apart __target__("tls-dialect=trad")
+#endif
+
+#ifdef __clang__
+#define __xtrace_untraced __xtrace_no_site
+#else
+#define __xtrace_untraced __xtrace_no_site, __xtrace_apart
 #endif
 
 /* In this order, so that in [[gnu::...]] the scope goes to the one that removes the site. */

@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Reading depends on what a recording says of its machine, and not on the machine that reads it.
+#
+# builds: build/xtracectl-32
 . "$root/selftests/lib/story.sh"
 
 readonly sample=$root/selftests/cli/samples/version-1.data

@@ -1,1 +1,187 @@
 # shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# What is particular to arm64: the range of a branch, the unwinder, tags and the hypervisor.
+. "$root/selftests/lib/trace.sh"
+
+address_of()
+{
+	echo "0x$(grep -m1 -E " $1(\s|\$)" /proc/kallsyms | cut -d' ' -f1)"
+}
+
+text_of()
+{
+	cat "/sys/module/$1/sections/.text"
+}
+
+# fill_around MODULE
+fill_around()
+{
+	load_subject spacer "around=$(text_of "$1")" "address=$(address_of __get_vm_area_caller)"
+	defer unload_subject spacer
+}
+
+test_the_guest_is_what_it_is_here_for()
+{
+	local features
+
+	features=$(grep -m1 ^Features /proc/cpuinfo)
+	if [[ $machine == armv8.0 ]]; then
+		[[ $features != *atomics* && $features != *paca* ]]
+	else
+		[[ $features == *atomics*paca*bti* ]]
+	fi
+	[[ $kernel != *-16k ]] || assert_eq "$(getconf PAGESIZE)" 16384
+	[[ $kernel != debug ]] || assert_grep 'Pseudo-NMIs enabled' /dev/stdin < <(dmesg)
+}
+
+test_a_module_out_of_range_keeps_the_fast_path()
+{
+	load_xtrace
+	unload_subject
+	fill_around xtrace
+	load_subject
+	defer unload_subject
+	(($(text_of subject) - $(text_of xtrace) > 1 << 27 || $(text_of xtrace) - $(text_of subject) > 1 << 27))
+	save_text before subject
+	begin_recording "$out/far.data" -a -f subject_outer,subject_middle,subject_leaf
+	assert_eq "$(status_of hooked)" 0 'functions on a return hook'
+	act subject 'tree 10'
+	end_recording "$out/far.data"
+	assert_counts "$out/far.data" subject_outer=10 subject_middle=20 subject_leaf=60
+	save_text after subject
+	cmp before after
+	record -o "$out/near.data" -f vfs_write -- drive subject 'leaf 1' 'leaf 1'
+}
+
+# Any slower way would have added its own cost to these calls.
+host_a_far_call_is_charged_like_a_near_one()
+{
+	xtracectl report --json -i "$out/far.data" > far.json
+	unpack "$out/far.data" > parts
+	assert_json far.json --argjson fast "$(grep -aoP '"call_cost_ps": ?\K[0-9]+' parts)" \
+		'.call_cost_ns * 1000 <= $fast + 1000'
+}
+
+test_with_no_room_for_stubs_a_hook_closes_the_call()
+{
+	unload_xtrace
+	unload_subject
+	load_xtrace
+	# That takes the module out of reach of the core's island too.
+	load_subject spacer "around=$(address_of _stext)" "address=$(address_of __get_vm_area_caller)"
+	load_subject
+	unload_subject spacer
+	defer unload_subject
+	fill_around subject
+	begin_recording data -a -f subject_middle,subject_leaf
+	assert_eq "$(status_of hooked)" 2 'functions on a return hook'
+	act subject 'tree 10'
+	end_recording data
+	assert_counts data subject_middle=20 subject_leaf=60
+}
+
+test_only_what_no_site_can_close_has_a_hook()
+{
+	local way hooked=()
+
+	load_xtrace
+	load_subject exits
+	for way in plain direct indirect conditional short cold labelled; do
+		xtracectl enable exits_$way
+		(($(status_of hooked) == 0)) || hooked+=("$way")
+		xtracectl disable exits_$way
+	done
+	assert_eq "${hooked[*]}" 'indirect conditional short'
+}
+
+test_islands_hold_breakpoints_and_go_with_the_module()
+{
+	local island
+
+	unload_xtrace
+	load_xtrace
+	island=$(grep -E '\[xtrace\] pages=' /proc/vmallocinfo | grep -c island)
+	assert_eq "$island" 1 islands
+	xtracectl enable vfs_read
+	rmmod xtrace
+	assert_no_grep " $(((256 << 10) + $(getconf PAGESIZE))) 0x" /proc/vmallocinfo
+}
+
+# interrupt_calls OPTION...: the interrupts land all over xtrace's code, and unwind the stack.
+interrupt_calls()
+{
+	local before
+
+	before=$(< /sys/module/nmi/parameters/unwound)
+	xtracectl start -a -m 64K -f subject_leaf "$@"
+	act nmi start
+	until (($(< /sys/module/nmi/parameters/unwound) > before + 300)); do
+		assert_eq "$(< /sys/module/nmi/parameters/broken)" 0 'stacks that did not unwind'
+		taskset 2 drive subject 'leaf 100000'
+	done
+	act nmi stop
+	xtracectl stop
+	assert_eq "$(< /sys/module/nmi/parameters/broken)" 0 'stacks that did not unwind'
+}
+
+test_the_stack_unwinds_from_each_path()
+{
+	load_xtrace
+	load_subject
+	load_subject nmi period_us=500
+	defer unload_subject nmi
+	interrupt_calls
+	interrupt_calls --args
+	interrupt_calls --under subject_leaf
+}
+
+test_the_stack_unwinds_through_a_hook()
+{
+	load_subject
+	drive subject wait &
+	wait_until is_inside $! subject_wait
+	cut -d' ' -f2 "/proc/$!/stack" > untraced
+	act subject wake
+	wait $!
+	begin_recording data -a --under subject_wait
+	drive subject wait &
+	wait_until is_inside $! subject_wait
+	cut -d' ' -f2 "/proc/$!/stack" > traced
+	act subject wake
+	wait $!
+	end_recording data
+	assert_counts data subject_wait=1
+	diff untraced traced
+}
+
+test_the_hypervisors_text_is_refused()
+{
+	grep -q __hyp_text_start /proc/kallsyms || skip 'this kernel has no KVM'
+	load_xtrace
+	assert_status 1 xtracectl enable __kvm_nvhe___kvm_vcpu_run
+	assert_grep hypervisor stderr
+}
+
+test_a_string_is_read_through_a_tagged_pointer()
+{
+	local engine
+
+	for engine in kmod bpf; do
+		[[ -e /sys/kernel/btf/vmlinux ]] || skip 'this kernel has no BTF'
+		# prctl(PR_SET_TAGGED_ADDR_CTRL), then openat().
+		record --args -f do_sys_openat2 -- perl -e 'syscall(167, 55, 1, 0, 0, 0); $name = "/tagged";
+			syscall(56, -100, unpack("Q", pack("p", $name)) | 0xa5 << 56, 0, 0)'
+		xtracectl replay > calls
+		assert_grep 'filename="/tagged".* = -ENOENT' calls
+	done
+}
+
+# Without VHE, the virtual counter is the guest's for most of each KVM_RUN.
+test_a_kvm_host_keeps_its_time()
+{
+	[[ -e /dev/kvm ]] || skip 'this machine has no EL2'
+	record -f '*kvm*,*vcpu*,*vhe*,handle_exit,io_mem_abort' -- vcpu 50
+	assert_counts xtrace.data kvm_arch_vcpu_ioctl_run=50 io_mem_abort=50
+	assert_between "${cell[io_mem_abort.min_ns]}" 1 1000000000
+}

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# The three clocks, and the CPU features that they need.
+# The clocks, and the CPU features that they need.
 . "$root/selftests/lib/trace.sh"
 
 has_feature()
@@ -25,10 +25,11 @@ times_a_sleep()
 
 test_the_default_follows_the_kernel()
 {
-	if grep -qw tsc /sys/devices/system/clocksource/clocksource0/available_clocksource; then
+	if grep -qwE 'tsc|arch_sys_counter' /sys/devices/system/clocksource/clocksource0/available_clocksource; then
 		[[ $machine != unmitigated ]]
-		times_a_sleep tsc
+		times_a_sleep "$counter"
 		assert_no_grep mono stderr
+		times_a_sleep "$counter" --clock counter
 	else
 		times_a_sleep mono
 		assert_grep 'mono clock' stderr
@@ -39,7 +40,10 @@ test_the_default_follows_the_kernel()
 # pdpe1gb, which @intel lacks, is the CPUID bit next to RDTSCP.
 test_tscp_needs_rdtscp_and_a_stable_tsc()
 {
-	if [[ $machine == amd ]]; then
+	if [[ $arch != x86 ]]; then
+		assert_status 2 record --clock tscp -f vfs_read -- true
+		assert_grep 'takes counter or mono' stderr
+	elif [[ $machine == amd ]]; then
 		has_feature rdtscp false
 		assert_status 1 record --clock tscp -f vfs_read -- true
 		assert_grep rdtscp stderr
@@ -51,6 +55,15 @@ test_tscp_needs_rdtscp_and_a_stable_tsc()
 		[[ $machine != intel ]] || assert_no_grep pdpe1gb /proc/cpuinfo
 		times_a_sleep tscp --clock tscp
 	fi
+}
+
+test_check_names_what_an_arm64_cpu_lacks()
+{
+	[[ $arch == arm64 ]] || skip 'this is no arm64'
+	load_xtrace
+	has_feature arch-timer true
+	assert_grep '^stable-counter,true' features
+	assert_grep "^atomics,$([[ $machine == armv8.0 ]] && echo false || echo true)" features
 }
 
 # The clock's own functions are selected too, as far as they can be.
