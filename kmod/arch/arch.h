@@ -199,7 +199,8 @@ unsigned long xtrace_arch_dummy_entry(void (*dummy)(void));
 static __always_inline u64 arch_read_counter(enum xtrace_clock clock);
 
 static inline unsigned int arch_entry_group(const struct module *mod);
-/* Whether a return can be hooked in the present context. */
+/* Whether the present context can recover from a fault, and whether it can have a hook. */
+static inline bool arch_can_fault(void);
 static inline bool arch_can_hook(void);
 /* What the MMU makes of a pointer. */
 static inline unsigned long arch_plain_address(unsigned long address);

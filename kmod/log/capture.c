@@ -11,6 +11,8 @@
 /* Within one page. */
 static bool read_memory(void *to, unsigned long address, size_t size)
 {
+	if (!arch_can_fault())
+		return false;
 	if (address < TASK_SIZE_MAX)
 		return current->mm &&
 		       !copy_from_user_nofault(to, (const void __user *)address, size);
@@ -24,7 +26,7 @@ static bool read_string_part(char *to, unsigned long address, size_t size)
 
 	if (address < TASK_SIZE_MAX)
 		return read_memory(to, address, size);
-	if (!xtrace_arch_is_ram(address))
+	if (!arch_can_fault() || !xtrace_arch_is_ram(address))
 		return false;
 
 	/* This overwrites the last of @size bytes with a NUL, so that byte is read again. */

@@ -17,7 +17,8 @@ void xtrace_census_note(struct writer *writer, const struct tracee *tracee, bool
 		} else if (route == lane->number || route == LANE_GENERAL) {
 			census->seen[size].id = tracee->id;
 			census->seen[size].weight = shared ? SHARED_WEIGHT : 1;
-			WRITE_ONCE(census->size, size + 1);
+			/* Pairs with xtrace_census_sample(). */
+			smp_store_release(&census->size, size + 1);
 		}
 	}
 }

@@ -117,7 +117,8 @@ static inline struct probe *probe_find(const struct tracee *tracee, unsigned int
 
 static inline bool probe_logs(const struct probe *probe)
 {
-	return probe && READ_ONCE(probe->state) >= PROBE_ON;
+	/* Pairs with set_state(). */
+	return probe && smp_load_acquire(&probe->state) >= PROBE_ON;
 }
 
 /* A trigger and --under must see the end of the call itself, whatever it jumps to. */

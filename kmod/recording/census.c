@@ -13,7 +13,8 @@ u64 xtrace_census_end_period(struct lane *lane)
 		const u64 *filtered = per_cpu_ptr(&xtrace_filtered[0], buffer->ring.cpu);
 		u64 count = READ_ONCE(filtered[lane->number]) + READ_ONCE(filtered[LANE_GENERAL]);
 
-		buffer->census.events = count - buffer->census.counted;
+		/* A trampoline's increment can undo those of an interrupt. */
+		buffer->census.events = max_t(s64, count - buffer->census.counted, 0);
 		buffer->census.counted = count;
 		events += buffer->census.events;
 	}
@@ -60,7 +61,8 @@ void xtrace_census_sample(struct lane *lane, struct sample *sample)
 	for_each_buffer(buffer, lane) {
 		const struct census *census = &buffer->census;
 		u64 cost = census->events * lane->costs.filtered_ps / 2, weight = 0;
-		unsigned int i, size = READ_ONCE(census->size);
+		/* Pairs with xtrace_census_note(). */
+		unsigned int i, size = smp_load_acquire(&census->size);
 
 		for (i = 0; i < size; i++)
 			weight += census->seen[i].weight;

@@ -117,8 +117,13 @@ void xtrace_filter_adopt(struct filter *filter)
 	for (i = filter->awaits_exec; i < filter->nr_roots; i++)
 		if (pid_has_task(filter->roots[i], PIDTYPE_TGID))
 			set_bit(pid_nr(filter->roots[i]), filter->processes);
-	while (filter->processes && adopt_children(filter))
+	while (filter->processes) {
+		/* Either the walk finds a new child, or its fork finds the parent's bit. */
+		smp_mb__after_atomic();
+		if (!adopt_children(filter))
+			break;
 		cond_resched();
+	}
 	/* Pairs with xtrace_filter_fork(). */
 	smp_store_release(&filter->adopted, true);
 }

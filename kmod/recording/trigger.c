@@ -6,7 +6,8 @@
 void xtrace_triggers_publish(struct recording *recording)
 {
 	struct lane *lane = &recording->lane;
-	int logged = atomic_read(&lane->triggers.logged);
+	/* Pairs with xtrace_trigger_fire(): the flush finds the chunk of each trigger counted. */
+	int logged = atomic_read_acquire(&lane->triggers.logged);
 
 	lockdep_assert_held(&recording->state_lock);
 	xtrace_buffers_flush(lane);

@@ -122,7 +122,8 @@ static void set_state(struct probe *probe, enum probe_state state)
 {
 	if (probe->nr_triggers && state == PROBE_ON && !probe_logs(probe))
 		probe->logs_since = lane_now(xtrace_lanes[probe->selection]);
-	WRITE_ONCE(probe->state, state);
+	/* The function may have a route already, so this publishes the probe. */
+	smp_store_release(&probe->state, state);
 	set_route(probe->tracee);
 	xtrace_probes_changed(probe_function(probe));
 }

@@ -97,6 +97,8 @@ static int attach_group(struct group *group)
 	}
 	if (err)
 		return err;
+	/* P4: ftrace may leave a CPU with the old instruction, and a route must not come first. */
+	kick_all_cpus_sync();
 	note_changes(group, true);
 	group->nr_attached += count;
 	return 0;

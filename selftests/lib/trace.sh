@@ -27,6 +27,12 @@ end_recording()
 	wait "${recorder[$1]}" || fail "the recorder ended with status $?: $(< "${1##*/}.stderr")"
 }
 
+# For BPF. It takes fprobes, and ftrace's addresses.
+has_multi_attach()
+{
+	[[ -e $tracefs/available_filter_functions_addrs && $(< $tracefs/README) == *'f[:['* ]]
+}
+
 # act MODULE ACTION...: like drive, in this shell.
 act()
 {

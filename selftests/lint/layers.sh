@@ -1,8 +1,9 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# The order of the folders, and that only arch/ knows an architecture. The objects are those
-# of xtracectl, and of build/6.12/xtrace.ko.
+# The order of the folders, and that only arch/ knows an architecture.
+#
+# builds: build/6.12/xtrace.ko
 
 test_the_module()
 {

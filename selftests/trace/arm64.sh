@@ -14,11 +14,25 @@ text_of()
 	cat "/sys/module/$1/sections/.text"
 }
 
-# fill_around MODULE
 fill_around()
 {
-	load_subject spacer "around=$(text_of "$1")" "address=$(address_of __get_vm_area_caller)"
-	defer unload_subject spacer
+	load_subject spacer "address=$(address_of __get_vm_area_caller)"
+	defer act spacer clear
+	act spacer "fill 1 $(printf %u "$1")"
+}
+
+# load_beyond ADDRESS: subject, out of a branch's range. A module's init text leaves a hole behind.
+load_beyond()
+{
+	local distance=0
+
+	while ((distance * distance < (130 << 20) ** 2)); do
+		unload_subject
+		fill_around "$1"
+		load_subject
+		distance=$(($(text_of subject) - $1))
+	done
+	defer unload_subject
 }
 
 test_the_guest_is_what_it_is_here_for()
@@ -38,11 +52,7 @@ test_the_guest_is_what_it_is_here_for()
 test_a_module_out_of_range_keeps_the_fast_path()
 {
 	load_xtrace
-	unload_subject
-	fill_around xtrace
-	load_subject
-	defer unload_subject
-	(($(text_of subject) - $(text_of xtrace) > 1 << 27 || $(text_of xtrace) - $(text_of subject) > 1 << 27))
+	load_beyond "$(text_of xtrace)"
 	save_text before subject
 	begin_recording "$out/far.data" -a -f subject_outer,subject_middle,subject_leaf
 	assert_eq "$(status_of hooked)" 0 'functions on a return hook'
@@ -51,11 +61,10 @@ test_a_module_out_of_range_keeps_the_fast_path()
 	assert_counts "$out/far.data" subject_outer=10 subject_middle=20 subject_leaf=60
 	save_text after subject
 	cmp before after
-	record -o "$out/near.data" -f vfs_write -- drive subject 'leaf 1' 'leaf 1'
 }
 
 # Any slower way would have added its own cost to these calls.
-host_a_far_call_is_charged_like_a_near_one()
+host_a_far_call_has_no_further_cost()
 {
 	xtracectl report --json -i "$out/far.data" > far.json
 	unpack "$out/far.data" > parts
@@ -66,14 +75,9 @@ host_a_far_call_is_charged_like_a_near_one()
 test_with_no_room_for_stubs_a_hook_closes_the_call()
 {
 	unload_xtrace
-	unload_subject
 	load_xtrace
-	# That takes the module out of reach of the core's island too.
-	load_subject spacer "around=$(address_of _stext)" "address=$(address_of __get_vm_area_caller)"
-	load_subject
-	unload_subject spacer
-	defer unload_subject
-	fill_around subject
+	load_beyond "$(grep -m1 -oP '^0x\w+(?=.*island)' /proc/vmallocinfo)"
+	fill_around "$(text_of subject)"
 	begin_recording data -a -f subject_middle,subject_leaf
 	assert_eq "$(status_of hooked)" 2 'functions on a return hook'
 	act subject 'tree 10'
@@ -95,17 +99,26 @@ test_only_what_no_site_can_close_has_a_hook()
 	assert_eq "${hooked[*]}" 'indirect conditional short'
 }
 
-test_islands_hold_breakpoints_and_go_with_the_module()
+# All of the first island but the veneer, and what "enable" has just used.
+test_unused_stubs_are_breakpoints_and_go_with_the_module()
 {
 	local island
 
 	unload_xtrace
 	load_xtrace
-	island=$(grep -E '\[xtrace\] pages=' /proc/vmallocinfo | grep -c island)
-	assert_eq "$island" 1 islands
-	xtracectl enable vfs_read
+	xtracectl enable "${sys}getppid"
+	island=$(grep -oP '^0x\w+(?=.*island)' /proc/vmallocinfo)
+	assert_between "$(kcore "$island" $((256 << 10)) | od -An -v -tx4 -w4 | grep -cv d4202000)" 6 6
 	rmmod xtrace
-	assert_no_grep " $(((256 << 10) + $(getconf PAGESIZE))) 0x" /proc/vmallocinfo
+	assert_no_grep "^$island-" /proc/vmallocinfo
+}
+
+# A hook set at the branch would never return, and the outer one would take its place.
+test_a_linkers_veneer_is_no_tail_call()
+{
+	load_subject veneer
+	record --under veneer_outer -f veneer_user -- drive veneer 'outer 10'
+	assert_counts xtrace.data veneer_outer=10 veneer_user=10
 }
 
 # interrupt_calls OPTION...: the interrupts land all over xtrace's code, and unwind the stack.

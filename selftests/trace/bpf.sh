@@ -6,11 +6,6 @@
 # engines: bpf
 . "$root/selftests/lib/trace.sh"
 
-has_multi_attach()
-{
-	[[ -e $tracefs/available_filter_functions_addrs ]]
-}
-
 shares_trampolines()
 {
 	grep -qw bpf_tracing_multi_link_release /sys/kernel/btf/vmlinux
@@ -91,7 +86,8 @@ slow_all_that_needs_the_module_is_refused()
 
 test_what_cannot_be_hooked_is_skipped_and_listed()
 {
-	local patterns='migrate_disable,acpi_enter_sleep_state,do_syscall_64,s_next'
+	local -A sleeper=([x86]=acpi_enter_sleep_state [arm64]=psci_system_suspend)
+	local patterns=migrate_disable,${sleeper[$arch]},ct_nmi_enter,s_next
 
 	load_subject
 	record -f 'subject_leaf,bpf_ktime_get_[nt]*s' -- \
@@ -100,8 +96,8 @@ test_what_cannot_be_hooked_is_skipped_and_listed()
 	assert_counts xtrace.data subject_leaf=9
 	xtracectl list --engine bpf --refused --csv $patterns > refused
 	assert_grep '^migrate_disable,.*tracer' refused
-	assert_grep '^acpi_enter_sleep_state,.*stack' refused
-	assert_grep '^do_syscall_64,.*noinstr' refused
+	assert_grep "^${sleeper[$arch]},.*stack" refused
+	assert_grep '^ct_nmi_enter,.*noinstr' refused
 	if has_multi_attach; then
 		assert_no_grep '^s_next,.*same-name' refused
 	else

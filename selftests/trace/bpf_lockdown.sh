@@ -12,7 +12,7 @@ test_integrity_allows_arguments_and_strings()
 	local more=''
 
 	[[ $machine == integrity ]] || skip "not in integrity lockdown"
-	[[ ! -e $tracefs/available_filter_functions_addrs ]] || more=,$crowd
+	! has_multi_attach || more=,$crowd
 	assert_status 1 xtracectl record --args -f "do_sys_openat2$more" -- cat /no/such/file
 	assert_grep 'BPF engine.*lockdown.*signing' stderr
 	xtracectl replay > calls

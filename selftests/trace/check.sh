@@ -20,7 +20,7 @@ test_all_is_well()
 {
 	load_xtrace
 	assert_status 0 xtracectl check --csv
-	assert_no_grep '^(root|ftrace|kprobes|kallsyms|rethook|return|tracepoints|module|device|btf|bpf)[^,]*,false' stdout
+	assert_no_grep '^(root|ftrace|kprobes|kallsyms|rethook|kretprobes|return|tracepoints|module|device|btf|bpf)[^,]*,false' stdout
 	assert_grep '^module-version,true' stdout
 }
 
@@ -33,7 +33,7 @@ make_a_check_as_nobody()
 host_there_is_a_remedy_for_just_what_is_missing()
 {
 	assert_json "$out/check.json" '.ok == false and all(.features[]; .present == (.remedy == null))'
-	assert_json "$out/check.json" '["rdtscp", "root", "ftrace", "btf", "headers", "module"] - [.features[].name] == []'
+	assert_json "$out/check.json" '["root", "ftrace", "btf", "headers", "module"] - [.features[].name] == []'
 }
 
 test_not_root()
@@ -51,7 +51,8 @@ test_no_ftrace_no_btf_and_no_headers()
 	assert_missing ftrace CONFIG_FUNCTION_TRACER
 	assert_missing btf CONFIG_DEBUG_INFO_BTF
 	assert_missing headers "install linux-headers-$kernel"
-	assert_missing return-thunks 'return hook'
+	[[ $arch != x86 ]] || assert_missing return-thunks 'return hook'
+	[[ $arch == x86 ]] || assert_missing kretprobes CONFIG_KRETPROBES
 }
 
 # agrees STATUS COMMAND...: check and record both end so, when that command runs them.

@@ -185,7 +185,7 @@ test_functions_that_tail_call_each_other()
 	local more=
 
 	load_subject exits
-	[[ ! -e $tracefs/available_filter_functions_addrs ]] || more=,$crowd
+	! has_multi_attach || more=,$crowd
 	record -f "exits_p[io]ng$more" -- drive exits 'ping 1 4'
 	assert_counts xtrace.data exits_ping=3 exits_pong=2
 }

@@ -127,6 +127,7 @@ test_unused_stubs_are_breakpoints()
 {
 	local address
 
+	[[ $arch == x86 ]] || skip 'the stubs lie on islands'
 	load_xtrace
 	load_subject
 	xtracectl enable subject_leaf

@@ -40,6 +40,7 @@ host_99_percent_of_ftraces_functions_and_a_reason_for_the_rest()
 host_nothing_in_forbidden_text_is_traceable()
 {
 	local text start end
+	local -A entry=([x86]=entry_SYSCALL_64 [arm64]=ret_to_user) idle=([x86]=default_idle [arm64]=cpu_idle_poll)
 
 	addresses_in "$out/refused.csv" > refused
 	addresses_in "$out/traceable.csv" | comm -23 - refused > traceable
@@ -51,9 +52,9 @@ host_nothing_in_forbidden_text_is_traceable()
 		assert_no_grep . inside
 	done
 	assert_no_grep '^[^,]*,xtrace,' "$out/traceable.csv"
-	assert_grep '^exc_page_fault,.*,noinstr' "$out/refused.csv"
-	assert_grep '^entry_SYSCALL_64,.*,entry' "$out/refused.csv"
-	assert_grep '^default_idle,.*,cpuidle' "$out/refused.csv"
+	assert_grep '^ct_nmi_enter,.*,noinstr' "$out/refused.csv"
+	assert_grep "^${entry[$arch]},.*,entry" "$out/refused.csv"
+	assert_grep "^${idle[$arch]}[,.].*,cpuidle" "$out/refused.csv"
 	assert_grep ',xtrace,.*,xtrace' "$out/refused.csv"
 }
 

@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # The recorder: its command, its file, and how it ends.
+#
+# builds: build/xtracectl-32
 . "$root/selftests/lib/trace.sh"
 
 test_the_commands_status_and_the_old_file()

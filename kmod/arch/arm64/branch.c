@@ -27,8 +27,7 @@ static bool is_ftrace_literal(unsigned long address)
 {
 	unsigned long literal = ALIGN_DOWN(address, sizeof(u64));
 
-	return IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS) &&
-	       (READ_ONCE(*(u64 *)literal) & KERNEL_ADDRESS) == KERNEL_ADDRESS &&
+	return (READ_ONCE(*(u64 *)literal) & KERNEL_ADDRESS) == KERNEL_ADDRESS &&
 	       kernel_call(ftrace_location_range)(literal + 3 * AARCH64_INSN_SIZE,
 						  literal + 4 * AARCH64_INSN_SIZE);
 }
@@ -59,6 +58,20 @@ static unsigned long jump_table_base(unsigned long address, unsigned int reg)
 	return 0;
 }
 
+/*
+ * For erratum 843419 of the Cortex-A53, the linker moves an instruction out of a function, to a
+ * veneer that has a symbol of its own and branches back.
+ */
+static bool leads_to_veneer(const struct branch *branch)
+{
+	unsigned long back = branch->target + AARCH64_INSN_SIZE;
+	u32 insns[2];
+
+	return !copy_from_kernel_nofault(insns, (void *)branch->target, sizeof(insns)) &&
+	       !aarch64_insn_is_class_branch_sys(insns[0]) &&
+	       insns[1] == insn_b(back, branch->address + AARCH64_INSN_SIZE);
+}
+
 /* All but a plain ret and a jump table are left as FLOW_MEMORY, which no site can replace. */
 static void describe_indirect(u32 insn, struct branch *branch)
 {
@@ -81,6 +94,7 @@ static bool describe(u32 insn, struct branch *branch)
 	if (aarch64_insn_is_b(insn)) {
 		branch->target = insn_target(insn, address, INSN_IMM26);
 		branch->site = address;
+		return !leads_to_veneer(branch);
 	} else if ((insn & INSN_B_COND_MASK) == aarch64_insn_get_bcond_value() ||
 		   aarch64_insn_is_cbz(insn) || aarch64_insn_is_cbnz(insn)) {
 		branch->target = insn_target(insn, address, INSN_IMM19);

@@ -9,7 +9,7 @@
 /* Less than a branch's range, so that the text around an island's first site can use it too. */
 #define ISLAND_REACH	(BRANCH_RANGE - SZ_32M)
 
-static int add_island(unsigned long low, unsigned long high)
+static noinline int add_island(unsigned long low, unsigned long high)
 {
 	unsigned long address;
 	void *text;

@@ -6,8 +6,8 @@
 #ifdef CONFIG_CPU_BIG_ENDIAN
 #error "xtrace needs a little-endian kernel"
 #endif
-#if !defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS) || !defined(CONFIG_EXECMEM)
-#error "xtrace needs Linux 6.10 or later on arm64, with CONFIG_DYNAMIC_FTRACE_WITH_ARGS"
+#if !defined(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS) || !defined(CONFIG_EXECMEM)
+#error "xtrace needs Linux 6.10 or later on arm64, with CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS"
 #endif
 #if !defined(CONFIG_KRETPROBES) || defined(CONFIG_KRETPROBE_ON_RETHOOK)
 #error "xtrace needs a kernel with CONFIG_KRETPROBES on arm64, and does not know its rethook"

@@ -4,6 +4,8 @@
 #define XTRACE_ARCH_ARM64_PORT_INLINE_H
 
 #include <asm/arch_timer.h>
+#include <asm/kvm_arm.h>
+#include <asm/virt.h>
 
 extern bool xtrace_arm64_counter_is_physical;
 
@@ -58,6 +60,12 @@ static inline u32 arch_tail_callee(u32 tag, struct arch_regs *regs)
 static inline unsigned long arch_plain_address(unsigned long address)
 {
 	return untagged_addr(address);
+}
+
+/* Around a guest's run, a VHE host has KVM's vectors, which take no fault. */
+static inline bool arch_can_fault(void)
+{
+	return !is_kernel_in_hyp_mode() || (read_sysreg(hcr_el2) & HCR_TGE);
 }
 
 /* A hook returns by a breakpoint, whose own handler runs with debug exceptions masked. */

@@ -17,6 +17,11 @@ static inline unsigned int arch_entry_group(const struct module *mod)
 	return 0;
 }
 
+static inline bool arch_can_fault(void)
+{
+	return true;
+}
+
 static inline bool arch_can_hook(void)
 {
 	return true;

@@ -1,20 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Takes all free addresses within 160 MiB of @around, so that nothing else can be put there. */
-#include <linux/module.h>
+/* "fill 1 ADDRESS" takes all free addresses within 160 MiB, so that nothing else can be put there. */
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
+#include "subject.h"
+
 #define REACH (SZ_128M + SZ_32M)
 
-static unsigned long around, address;
-module_param(around, ulong, 0444);
+static unsigned long address;
 module_param(address, ulong, 0444);
 MODULE_PARM_DESC(address, "Of __get_vm_area_caller(), which is not exported");
 
 static struct vm_struct *areas[4096];
 static unsigned int nr_areas;
 
-static int __init take_addresses(void)
+static void take_addresses(unsigned long around)
 {
 	typeof(__get_vm_area_caller) *get_area = (void *)address;
 	unsigned long size = SZ_128M;
@@ -26,16 +26,23 @@ static int __init take_addresses(void)
 		else
 			size /= 2;
 	}
-	return 0;
 }
-module_init(take_addresses);
 
-static void __exit free_addresses(void)
+static void free_addresses(void)
 {
 	while (nr_areas)
 		free_vm_area(areas[--nr_areas]);
 }
-module_exit(free_addresses);
+
+SUBJECT_ACTION(fill, take_addresses(value))
+SUBJECT_ACTION(clear, free_addresses())
+
+static const struct subject_action actions[] = {
+	{ "fill", run_fill },
+	{ "clear", run_clear },
+	{}
+};
+module_subject(actions);
 
 MODULE_DESCRIPTION("xtrace selftests: no room within a branch's range");
 MODULE_LICENSE("GPL");

@@ -42,9 +42,9 @@ static const struct arch_feature features[] = {
 	  .is_present = cpu_has },
 	{ "kretprobes", "the module", "use a kernel with CONFIG_KRETPROBES",
 	  .symbol = "__kretprobe_trampoline", .required = true },
-	{ "ftrace-args", "the module",
-	  "use Linux 6.10 or later, with CONFIG_DYNAMIC_FTRACE_WITH_ARGS",
-	  .symbol = "ftrace_regs_query_register_offset", .required = true },
+	{ "ftrace-call-ops", "the module",
+	  "use Linux 6.10 or later, with CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS",
+	  .symbol = "ftrace_find_unique_ops", .required = true },
 	{}
 };
 /* clang-format on */

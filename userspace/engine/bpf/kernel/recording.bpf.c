@@ -222,7 +222,8 @@ static __always_inline int log_interrupt(const __u64 *arguments, __u32 kind, __u
 	/* The running task may have been moved between cgroups from another CPU. */
 	if (kind == XTRACE_KIND_IRQ_ENTER && detail != XTRACE_IRQ_SOFT &&
 	    ring->moves != state.moves) {
-		ring->moves = state.moves;
+		/* An atomic that returns a value orders this before the task's cgroup. */
+		ring->moves = __sync_fetch_and_add(&state.moves, 0);
 		review(ring, bpf_get_current_task_btf());
 	}
 	if (detail == XTRACE_IRQ_SOFT)
