@@ -15,7 +15,10 @@ choose_arch()
 	arm64 | aarch64)
 		arch=arm64 debian_arch=arm64 flavour=arm64 triplet=aarch64-linux-gnu
 		emulator=aarch64 image=Image arch_prefix=arm64- ;;
-	*) die "xtrace has no port to '$1'; the architectures are x86 and arm64" ;;
+	arm | armhf)
+		arch=arm debian_arch=armhf flavour=armmp triplet=arm-linux-gnueabihf
+		emulator=arm image=zImage arch_prefix=arm- ;;
+	*) die "xtrace has no port to '$1'; the architectures are x86, arm64 and arm" ;;
 	esac
 }
 

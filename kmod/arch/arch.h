@@ -24,12 +24,9 @@
  *   ARCH_RESULT_REGISTERS     how many registers a result can take
  *   ARCH_MAX_ENTRY_OFFSET     how far into a function its fentry site can lie
  *   ARCH_JUMP_SIZE            the bytes of a site that a jump to a stub overwrites
- *   ARCH_FIXED_WIDTH          whether that is the size of every instruction
- *   ARCH_ALTERNATIVES_TRAIL   whether the replacements of alternatives lie among the functions
  *   ARCH_TRAPS                32 bits of instructions that trap, for unused stubs
- *   ARCH_ENTRY_GROUPS         how many entry trampolines it takes to be in range of all sites
  *   ARCH_XRAY_SLED_SIZE       the bytes of one of Clang's sleds
- *   ARCH_KNOWS_FRAMES         whether xtrace_arch_frame_at() can tell; else all are empty
+ *   ARCH_KNOWS_FRAMES         whether xtrace_arch_frame_at() tells a tail jump from a computed goto
  *   ARCH_DEFAULT_COUNTER      the enum xtrace_clock to use where the kernel trusts it
  *   ARCH_VECTORS(X)           the CPU's own interrupts that have NAME_entry and NAME_exit
  *                             tracepoints
@@ -43,16 +40,8 @@ extern const struct private_symbol xtrace_arch_symbols[];
 int xtrace_arch_init(void);
 void xtrace_arch_exit(void);
 
-/* The port's additions to FORBIDDEN_TEXTS. They end with an empty one. */
-struct forbidden_text {
-	const unsigned long *start, *end;
-	const char *refusal;
-};
-
-#define FORBIDDEN_TEXT(name, refusal) \
-	{ &kernel_address(__##name##_text_start), &kernel_address(__##name##_text_end), refusal }
-
-extern const struct forbidden_text xtrace_arch_forbidden_texts[];
+#define overlaps_text(name, start, end) \
+	((start) < kernel_address(__##name##_text_end) && (end) > kernel_address(__##name##_text_start))
 
 /* Globs for name_is_among(): what return hooks run through, and what must not be hooked. */
 extern const char *const xtrace_arch_tracer_functions[];
@@ -198,14 +187,9 @@ unsigned long xtrace_arch_dummy_entry(void (*dummy)(void));
 
 static __always_inline u64 arch_read_counter(enum xtrace_clock clock);
 
-static inline unsigned int arch_entry_group(const struct module *mod);
-/* Whether the present context can recover from a fault, and whether it can have a hook. */
-static inline bool arch_can_fault(void);
-static inline bool arch_can_hook(void);
-/* What the MMU makes of a pointer. */
-static inline unsigned long arch_plain_address(unsigned long address);
-
-static inline struct arch_regs *arch_ftrace_arguments(struct ftrace_regs *regs);
+/* It may fill in @room, and return that. */
+static inline struct arch_regs *arch_ftrace_arguments(struct ftrace_regs *regs,
+						      struct arch_regs *room);
 /* These two are the same at both ends of a call. */
 static inline unsigned long arch_stack_pointer(struct arch_regs *regs);
 static inline u32 arch_frame(struct arch_regs *regs);
@@ -221,6 +205,7 @@ static inline u64 arch_load_acquire_u64(const u64 *from);
 static inline void arch_store_release_u64(u64 *to, u64 value);
 
 #include "port_inline.h"
+#include "arch/defaults.h"
 
 /* The calls that a port makes to the rest of xtrace. */
 
@@ -228,7 +213,7 @@ static inline void arch_store_release_u64(u64 *to, u64 value);
 void xtrace_slow_path(u32 tag, struct arch_regs *regs);
 void xtrace_hook_returned(struct hook *hook, struct arch_regs *regs);
 
-/* log/dispatch.c, which makes the calls below for a port. Its arch_regs begin with @words. */
+/* log/dispatch.c, which makes the calls below for a port. Its arch_regs have @words. */
 void xtrace_dispatch(u32 tag, struct arch_regs *regs);
 
 /* log/lone.c, for JOINT_LONE and for a tail jump whose callee has another route */

@@ -40,6 +40,11 @@ void xtrace_directory_remove(unsigned long entry)
 		*id_at(entry) = ID_UNKNOWN;
 }
 
+u32 xtrace_directory_word(unsigned long entry)
+{
+	return *id_at(entry);
+}
+
 /* An address that is no entry can read parts of two ids, hence the bound. */
 u32 xtrace_directory_find(unsigned long entry)
 {

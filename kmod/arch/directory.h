@@ -31,6 +31,8 @@ int xtrace_directory_add(unsigned long entry, u32 id);
 void xtrace_directory_remove(unsigned long entry);
 /* Any context. An address that is no entry can give any id below NR_IDS. */
 u32 xtrace_directory_find(unsigned long entry);
+/* The same, with whatever a port has added above the id. */
+u32 xtrace_directory_word(unsigned long entry);
 #endif /* __ASSEMBLY__ */
 
 #endif

@@ -6,8 +6,6 @@
 #include "arch/arch.h"
 #include "base/locks.h"
 
-#define MAX_POOLS 64
-
 /* Each bitmap has a bit for a granule. Free granules hold ARCH_TRAPS. */
 struct pool {
 	unsigned long start;
@@ -19,7 +17,7 @@ struct pool {
 	void *alias;			/* a writable mapping, only while it is being written */
 };
 
-static struct pool pools[MAX_POOLS];
+static struct pool pools[MAX_STUB_POOLS];
 static unsigned int nr_pools;
 
 #define for_each_pool(pool) for (pool = pools; pool < pools + nr_pools; pool++)
@@ -94,7 +92,7 @@ int xtrace_stubs_add_pool(void *text, size_t size)
 	unsigned int longs = BITS_TO_LONGS(pool.nr_granules);
 
 	lockdep_assert_held(&xtrace_mutex);
-	if (nr_pools == MAX_POOLS)
+	if (nr_pools == MAX_STUB_POOLS)
 		return -ENOSPC;
 	pool.taken = kvcalloc(3 * longs, sizeof(long), GFP_KERNEL);
 	if (!pool.taken || map_alias(&pool)) {

@@ -18,7 +18,8 @@ void xtrace_stubs_reclaim(void);
 
 /* The rest is for the ports. A stub's size is a power of two, and it is aligned to that. */
 
-#define STUB_GRANULE 16
+#define STUB_GRANULE	16
+#define MAX_STUB_POOLS	64
 
 int xtrace_stubs_add_pool(void *text, size_t size);
 /* Returns the text of the newest pool, or NULL if none is left. */

@@ -12,9 +12,6 @@
 #ifndef CONFIG_KPROBES
 #error "xtrace needs a kernel with CONFIG_KPROBES"
 #endif
-#ifndef CONFIG_KALLSYMS_ALL
-#error "xtrace needs a kernel with CONFIG_KALLSYMS_ALL"
-#endif
 #ifndef CONFIG_GLOB
 #error "xtrace needs a kernel with CONFIG_GLOB"
 #endif

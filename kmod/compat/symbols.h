@@ -43,15 +43,18 @@ int ftrace_ops_test(struct ftrace_ops *ops, unsigned long ip, void *regs);
 	X(__cpuidle_text_end)		\
 	X(__kprobes_text_start)		\
 	X(__kprobes_text_end)		\
+	X(ftrace_caller)		\
+	X(oops_enter)			\
+	X(panic)
+
+/* Without CONFIG_KALLSYMS_ALL, the port must find these. */
+#define KERNEL_DATA_SYMBOLS(X)		\
 	X(text_mutex)			\
 	X(kprobe_mutex)			\
-	X(ftrace_caller)		\
 	X(ftrace_lock)			\
 	X(ftrace_ops_list)		\
 	X(module_mutex)			\
-	X(modules)			\
-	X(oops_enter)			\
-	X(panic)
+	X(modules)
 
 /* Their address is 0 where the kernel lacks them. */
 #define KERNEL_OPTIONAL_SYMBOLS(X)	\
@@ -76,6 +79,8 @@ struct private_symbol {
 #define DEFINE_SYMBOL(name)	unsigned long xtrace_address_of_##name __ro_after_init;
 #define REQUIRED_SYMBOL(name)	{ __stringify(name), &xtrace_address_of_##name, false },
 #define OPTIONAL_SYMBOL(name)	{ __stringify(name), &xtrace_address_of_##name, true },
+#define DATA_SYMBOL(name) \
+	{ __stringify(name), &xtrace_address_of_##name, !IS_ENABLED(CONFIG_KALLSYMS_ALL) },
 
 #define DECLARE_FUNCTION(name)	DECLARE_STATIC_CALL(xtrace_##name, name);
 #define DEFINE_FUNCTION(name)						\
@@ -100,6 +105,7 @@ struct private_symbol {
 
 KERNEL_FUNCTIONS(DECLARE_FUNCTION)
 KERNEL_SYMBOLS(DECLARE_SYMBOL)
+KERNEL_DATA_SYMBOLS(DECLARE_SYMBOL)
 KERNEL_OPTIONAL_SYMBOLS(DECLARE_SYMBOL)
 
 int xtrace_symbols_resolve(const struct private_symbol *more);

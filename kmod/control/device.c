@@ -5,6 +5,7 @@
 #include <linux/poll.h>
 #include <linux/slab.h>
 
+#include "compat/fs.h"
 #include "compat/mm.h"
 #include "control/access.h"
 #include "control/device.h"
@@ -235,6 +236,7 @@ static int device_open(struct inode *inode, struct file *file)
 		return -ENOMEM;
 	spin_lock_init(&handle->lock);
 	file->private_data = handle;
+	file->f_mode |= LARGE_OFFSET_MODE;
 	return nonseekable_open(inode, file);
 }
 
@@ -256,6 +258,7 @@ static const struct file_operations operations = {
 	.compat_ioctl = compat_ptr_ioctl,
 	.mmap = device_mmap,
 	.poll = device_poll,
+	LARGE_OFFSET_OPERATIONS
 };
 
 static struct miscdevice device = {

@@ -324,12 +324,13 @@ void xtrace_shared_entry(unsigned long ip, unsigned long parent_ip, struct ftrac
 	struct tracee *tracee = tracee_of(id);
 	/* Pairs with set_route(). */
 	u8 route = smp_load_acquire(&xtrace_routes[id]);
+	struct arch_regs room;
 
 	if (tracee && !READ_ONCE(tracee->shared))
 		WRITE_ONCE(tracee->shared, true);
 	if (mode_in(this_cpu_read(xtrace_modes), route) != MODE_OFF)
 		xtrace_slow_path(TAG(XTRACE_KIND_ENTRY) | TAG_SHARED | id,
-				 arch_ftrace_arguments(regs));
+				 arch_ftrace_arguments(regs, &room));
 	else
 		this_cpu_add(xtrace_filtered[route], SHARED_WEIGHT);
 }

@@ -3,6 +3,7 @@
 #ifndef XTRACE_LOG_STOPWATCH_H
 #define XTRACE_LOG_STOPWATCH_H
 
+#include <linux/atomic.h>
 #include <linux/minmax.h>
 #include <linux/types.h>
 
@@ -13,20 +14,20 @@ struct stopwatch {
 	 *   stopped	2 * total
 	 *   running	2 * (total - when it was started) + 1
 	 */
-	u64 word;
+	atomic64_t word;
 	u64 lap;	/* the total at the last stopwatch_lap() */
 };
 
 static inline u64 stopwatch_total(const struct stopwatch *watch, u64 now)
 {
-	u64 word = READ_ONCE(watch->word);
+	u64 word = atomic64_read(&watch->word);
 
 	return (word & 1 ? word + 2 * now : word) / 2;
 }
 
 static inline void stopwatch_set(struct stopwatch *watch, bool running, u64 now)
 {
-	WRITE_ONCE(watch->word, 2 * stopwatch_total(watch, now) + (running ? 1 - 2 * now : 0));
+	atomic64_set(&watch->word, 2 * stopwatch_total(watch, now) + (running ? 1 - 2 * now : 0));
 }
 
 /* What it has added since the last time, which was @length ago. */

@@ -26,9 +26,10 @@ static size_t size_on(const struct lane *lane, unsigned int cpu)
 	return min_t(u64, lane->info.buffer_size, FILTERED_SIZE);
 }
 
+/* A ring needs addresses too, of which a 32-bit kernel has few. */
 static u64 memory_to_spare(void)
 {
-	return (u64)si_mem_available() * PAGE_SIZE / 2;
+	return min_t(u64, (u64)si_mem_available() * PAGE_SIZE, VMALLOC_END - VMALLOC_START) / 2;
 }
 
 static int buffer_create(struct lane *lane, unsigned int cpu, size_t size)
@@ -58,7 +59,7 @@ int xtrace_buffers_alloc(struct lane *lane, struct xtrace_reason *why)
 	if (total > spare)
 		return refuse(
 			why, -ENOMEM,
-			"the buffers would take %lluM, and half of the free memory is %lluM; try a smaller -m",
+			"the buffers would take %lluM, and half of the free memory or of the vmalloc area is %lluM; try a smaller -m",
 			total >> 20, spare >> 20);
 
 	lane->buffers = kcalloc(nr_cpu_ids, sizeof(*lane->buffers), GFP_KERNEL);

@@ -8,7 +8,7 @@
 #include "ring/area.h"
 
 /* Fail rather than wake the OOM killer. */
-#define GFP_AREA (GFP_KERNEL | __GFP_ZERO | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
+#define GFP_AREA (GFP_KERNEL | __GFP_HIGHMEM | __GFP_ZERO | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
 
 /* An area that can hold a chunk is aligned to one. */
 int xtrace_area_alloc(struct area *area, size_t size, int node)

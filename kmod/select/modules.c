@@ -36,7 +36,7 @@ static void remove_text(struct module *mod, bool init)
 	for_each_function_of(function, object) {
 		planned |= function->planned;
 		if (function->tracee.entry)
-			xtrace_directory_remove(function->tracee.entry);
+			arch_remove_entry(function->text.start, function->tracee.entry);
 	}
 	/* Both calls free @object, unless a recording's reader still needs its names. */
 	if (planned)

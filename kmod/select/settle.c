@@ -20,7 +20,8 @@ struct waiter {
 };
 
 /* Grace periods, counted from 1. */
-static u64 begun, done;
+static u64 begun;
+static atomic64_t done;
 static DECLARE_WAIT_QUEUE_HEAD(waiters);
 
 static void settle(struct work_struct *work)
@@ -40,7 +41,7 @@ static void settle(struct work_struct *work)
 	if (xtrace_stubs_are_retired())
 		xtrace_settle_request();
 	/* Pairs with xtrace_settle_is_done(). */
-	smp_store_release(&done, begun);
+	atomic64_set_release(&done, begun);
 	mutex_unlock(&xtrace_mutex);
 	wake_up_all(&waiters);
 }
@@ -57,7 +58,7 @@ u64 xtrace_settle_request(void)
 bool xtrace_settle_is_done(u64 ticket)
 {
 	/* Pairs with settle(). */
-	return smp_load_acquire(&done) >= ticket;
+	return atomic64_read_acquire(&done) >= ticket;
 }
 
 void xtrace_settle_wait(u64 ticket)

@@ -9,16 +9,20 @@
 
 #include <linux/module.h>
 
+#include "arch/arch.h"
 #include "base/locks.h"
-#include "compat/symbols.h"
 #include "sled/ftrace.h"
 
 static bool held_by_ftrace;
 
-/* ftrace allocates no trampoline for an ops that has one. Freeing it would take a grace period. */
+/*
+ * ftrace allocates no trampoline for an ops that has one. Freeing it would take a grace period.
+ * A port that has flags needs another of the kernel's, and its ftrace allocates none.
+ */
 int xtrace_ftrace_register(struct ftrace_ops *ops)
 {
-	if (!ops->trampoline)
+	ops->flags |= ARCH_FTRACE_FLAGS;
+	if (!ops->trampoline && !ARCH_FTRACE_FLAGS)
 		ops->trampoline = kernel_address(ftrace_caller);
 	return register_ftrace_function(ops);
 }

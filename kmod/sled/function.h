@@ -15,7 +15,7 @@ enum refusal {
 	REFUSAL_NOINSTR,
 	REFUSAL_ENTRY,
 	REFUSAL_KPROBES,
-	REFUSAL_PORT,		/* in one of xtrace_arch_forbidden_texts[] */
+	REFUSAL_PORT,		/* arch_refusal() says why */
 	REFUSAL_XTRACE,
 	REFUSAL_TRACER,
 	REFUSAL_NOTRACE,

@@ -128,7 +128,7 @@ static void find_entries(struct object *object)
 		struct function *function = xtrace_object_function_at(object, site->ip);
 
 		if (function && !(site->flags & FTRACE_FL_DISABLED) &&
-		    site->ip - function->text.start <= ARCH_MAX_ENTRY_OFFSET)
+		    arch_is_entry(function->text.start, site->ip))
 			function->tracee.entry = site->ip;
 	}
 	mutex_unlock(kernel_object(ftrace_lock));

@@ -77,7 +77,7 @@ static int patch_function(struct function *function, struct xtrace_reason *why)
 	unsigned int i;
 
 	if (function->tracee.entry &&
-	    xtrace_directory_add(function->tracee.entry, function->tracee.id))
+	    arch_add_entry(function->text.start, function->tracee.entry, function->tracee.id))
 		return refuse(why, -ENOMEM, "out of memory");
 
 	function->tracee.hooked = !xtrace_plan_function(&plan, function) || !make_stubs(function);

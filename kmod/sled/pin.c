@@ -43,8 +43,10 @@ static void kprobe_changes(unsigned long ip, unsigned long parent_ip, struct ftr
 			   struct ftrace_regs *regs)
 {
 	bool is_made = ip - xtrace_arch_kprobe_maker() <= ARCH_MAX_ENTRY_OFFSET;
+	struct arch_regs room;
 
-	if (is_made && !(in_task() && xtrace_arch_kprobe_meets_site(arch_ftrace_arguments(regs))))
+	if (is_made &&
+	    !(in_task() && xtrace_arch_kprobe_meets_site(arch_ftrace_arguments(regs, &room))))
 		return;
 	if (is_made)
 		xtrace_pin_module();

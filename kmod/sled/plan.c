@@ -67,12 +67,12 @@ static const struct function *callee_at(unsigned long target)
 }
 
 /*
- * The replacements of a file's alternatives can lie behind its last function, and seem part of
- * it. They never run there, and their branches lead back into the functions that they are for.
+ * A file's alternatives and fixups can lie behind its last function, and seem part of it. Their
+ * branches lead back into the functions that they are for.
  */
-static bool is_replacement(const struct function *function, const struct branch *branch)
+static bool is_trailing(const struct function *function, const struct branch *branch)
 {
-	return ARCH_ALTERNATIVES_TRAIL && branch->flow == FLOW_JUMP &&
+	return ARCH_CODE_TRAILS && branch->flow == FLOW_JUMP &&
 	       branch->target < function->text.start &&
 	       xtrace_object_function_at(function->object, branch->target) &&
 	       !callee_at(branch->target);
@@ -113,12 +113,11 @@ static bool take_branch(struct plan *plan, const struct branch *branch)
 	const struct function *function = plan->function;
 	const struct cold_part *cold;
 
-	/* The fentry site is ftrace's. It is a jump while a BPF fexit program is attached. */
-	if (branch->address == function->tracee.entry)
-		return true;
-	/* No way out can lie before it, so a kprobe there hides none. */
-	if (branch->flow == FLOW_TRAP && branch->address >= function->text.start &&
-	    branch->address < function->tracee.entry)
+	/*
+	 * The fentry site is ftrace's. It is a jump while a BPF fexit program is attached. Nothing
+	 * before it can leave the function, whatever a kprobe has put there.
+	 */
+	if (branch->address >= function->text.start && branch->address <= function->tracee.entry)
 		return true;
 	/* A kprobe hides the instruction, and if it is optimized runs a copy of several. */
 	if (kprobe_at(branch->address))
@@ -131,7 +130,7 @@ static bool take_branch(struct plan *plan, const struct branch *branch)
 	cold = xtrace_object_cold_part_at(function->object, branch->target);
 	if (cold)
 		return add_cold_part(plan, cold) && add_label(plan, branch->target);
-	if (is_replacement(function, branch))
+	if (is_trailing(function, branch))
 		return true;
 
 	switch (xtrace_arch_frame_at(branch->address, function->object->module)) {
@@ -152,7 +151,7 @@ static bool needs_whole_sweep(const struct function *function)
 }
 
 /* An exit needs an empty frame, so most of a function need not be decoded. */
-static bool sweep(struct plan *plan, const struct span *text)
+static bool take_branches(struct plan *plan, const struct span *text)
 {
 	const struct module *mod = plan->function->object->module;
 	unsigned long address = text->start, next;
@@ -173,6 +172,14 @@ static bool sweep(struct plan *plan, const struct span *text)
 
 	/* Padding need not decode. */
 	return !found || xtrace_arch_frame_at(address, mod) == FRAME_UNKNOWN;
+}
+
+static bool sweep(struct plan *plan, const struct span *text)
+{
+	bool understood = arch_begin_sweep(text->start, text->end) && take_branches(plan, text);
+
+	arch_end_sweep();
+	return understood;
 }
 
 static bool plan_stock(struct plan *plan)
@@ -229,6 +236,14 @@ static bool is_tail_sled(const struct function *function, const struct xray_sled
 	       next.flow != FLOW_RETURN;
 }
 
+static bool add_exit_behind(struct plan *plan, unsigned long address)
+{
+	struct branch exit;
+
+	return xtrace_arch_next_branch(&address, plan->function->text.end, &exit) > 0 &&
+	       add_exit(plan, &exit);
+}
+
 static bool add_sled(struct plan *plan, const struct xray_sled *sled)
 {
 	const struct function *function = plan->function;
@@ -246,6 +261,8 @@ static bool add_sled(struct plan *plan, const struct xray_sled *sled)
 	/* The stub of an exit sled returns in place of the instruction behind it. */
 	if (!is_entry && kprobe_at(site.resume))
 		return false;
+	if (!is_entry && !ARCH_SLEDS_END_FRAMES)
+		return add_exit_behind(plan, site.resume);
 	if (!is_entry && is_tail_sled(function, sled) && !describe_tail_sled(function, &site))
 		return false;
 	return add_site(plan, site);

@@ -21,16 +21,6 @@ static const struct {
 	overlaps(function, (unsigned long)(mod)->name##_text_start,	\
 		 (unsigned long)(mod)->name##_text_start + (mod)->name##_text_size)
 
-static const char *refusal_by_port(const struct function *function)
-{
-	const struct forbidden_text *text;
-
-	for (text = xtrace_arch_forbidden_texts; text->refusal; text++)
-		if (overlaps(function, *text->start, *text->end))
-			return text->refusal;
-	return NULL;
-}
-
 static enum refusal refusal_by_place(const struct function *function)
 {
 	const struct module *mod = function->object->module;
@@ -38,6 +28,8 @@ static enum refusal refusal_by_place(const struct function *function)
 
 	if (mod == THIS_MODULE)
 		return REFUSAL_XTRACE;
+	if (arch_refusal(function->text.start, function->text.end))
+		return REFUSAL_PORT;
 	if (mod && in_module_section(function, mod, noinstr))
 		return REFUSAL_NOINSTR;
 	if (mod)
@@ -49,8 +41,6 @@ static enum refusal refusal_by_place(const struct function *function)
 	for (i = 0; i < ARRAY_SIZE(texts); i++)
 		if (overlaps(function, *texts[i].start, *texts[i].end))
 			return texts[i].refusal;
-	if (refusal_by_port(function))
-		return REFUSAL_PORT;
 	/* A call of that tracepoint would begin in one task's log, and end in another's. */
 	if (!strcmp(function->tracee.names, "__traceiter_sched_switch") ||
 	    name_is_among(xtrace_arch_tracer_functions, function->tracee.names))
@@ -85,7 +75,7 @@ const char *xtrace_refusal_name(const struct function *function, char buffer[REF
 	};
 
 	if (function->refusal == REFUSAL_PORT)
-		return refusal_by_port(function);
+		return arch_refusal(function->text.start, function->text.end);
 	if (function->refusal < REFUSAL_XRAY_VERSION)
 		return names[function->refusal];
 	snprintf(buffer, REFUSAL_NAME_SIZE, "%s-%u", names[function->refusal],

@@ -14,6 +14,13 @@ text_of()
 	cat "/sys/module/$1/sections/.text"
 }
 
+first_island()
+{
+	sysctl -q kernel.kptr_restrict=1
+	grep -m1 -oP '^0x\w+(?=.*island)' /proc/vmallocinfo
+	sysctl -q kernel.kptr_restrict=0
+}
+
 fill_around()
 {
 	load_subject spacer "address=$(address_of __get_vm_area_caller)"
@@ -76,7 +83,7 @@ test_with_no_room_for_stubs_a_hook_closes_the_call()
 {
 	unload_xtrace
 	load_xtrace
-	load_beyond "$(grep -m1 -oP '^0x\w+(?=.*island)' /proc/vmallocinfo)"
+	load_beyond "$(first_island)"
 	fill_around "$(text_of subject)"
 	begin_recording data -a -f subject_middle,subject_leaf
 	assert_eq "$(status_of hooked)" 2 'functions on a return hook'
@@ -107,10 +114,10 @@ test_unused_stubs_are_breakpoints_and_go_with_the_module()
 	unload_xtrace
 	load_xtrace
 	xtracectl enable "${sys}getppid"
-	island=$(grep -oP '^0x\w+(?=.*island)' /proc/vmallocinfo)
+	island=$(first_island)
 	assert_between "$(kcore "$island" $((256 << 10)) | od -An -v -tx4 -w4 | grep -cv d4202000)" 6 6
 	rmmod xtrace
-	assert_no_grep "^$island-" /proc/vmallocinfo
+	assert_eq "$(first_island)" '' 'an island left behind'
 }
 
 # A hook set at the branch would never return, and the outer one would take its place.

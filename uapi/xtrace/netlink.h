@@ -63,7 +63,7 @@ enum xtrace_attribute {
 	/*
 	 * string: the text that it lies in ("noinstr", "entry", "cpuidle", "kprobes",
 	 * "hypervisor", "idmap", "xtrace"); "notrace", for no sled; "tracer", if tracing
-	 * itself runs through it;
+	 * itself runs through it; "out-of-range", if no branch leads from there to xtrace;
 	 * "xray-version-N" or "xray-kind-N", for a sled that is not understood.
 	 */
 	XTRACE_A_REFUSED,

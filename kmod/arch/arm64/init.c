@@ -6,6 +6,10 @@
 
 static_assert(ARCH_JUMP_SIZE == AARCH64_INSN_SIZE && MCOUNT_INSN_SIZE == AARCH64_INSN_SIZE);
 
+/* Both cntvct_el0 and cntvctss_el0 differ from their physical twins in these bits of an mrs. */
+#define VIRTUAL_TO_PHYSICAL (SYS_CNTVCTSS_EL0 ^ SYS_CNTPCTSS_EL0)
+static_assert((sys_reg(3, 3, 14, 0, 2) ^ SYS_CNTPCT_EL0) == VIRTUAL_TO_PHYSICAL);
+
 static unsigned long core_veneer __ro_after_init;
 
 /*
@@ -25,12 +29,24 @@ unsigned long xtrace_arch_dummy_entry(void (*dummy)(void))
 	return (unsigned long)dummy + ARCH_MAX_ENTRY_OFFSET;
 }
 
+/* No CPU has run the trampolines yet. */
+static int __init read_physical_count(void)
+{
+	u32 *const *read;
+	int err = 0;
+
+	for (read = xtrace_counter_reads; *read && !err; read++)
+		err = kernel_call(aarch64_insn_patch_text_nosync)(*read,
+								  **read ^ VIRTUAL_TO_PHYSICAL);
+	return err;
+}
+
 int __init xtrace_arch_init(void)
 {
 	int err;
 
 	xtrace_arm64_bind_functions();
-	err = xtrace_arm64_counter_init();
+	err = xtrace_counter_choose() ? read_physical_count() : 0;
 	if (err)
 		return err;
 
@@ -48,5 +64,5 @@ int __init xtrace_arch_init(void)
 
 void xtrace_arch_exit(void)
 {
-	xtrace_arm64_free_islands();
+	xtrace_islands_free();
 }

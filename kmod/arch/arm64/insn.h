@@ -4,6 +4,7 @@
 #define XTRACE_ARCH_ARM64_INSN_H
 
 #include <linux/bitfield.h>
+#include <linux/bits.h>
 #include <linux/sizes.h>
 #include <asm/insn.h>
 
@@ -22,11 +23,6 @@
 #define INSN_IMM19	GENMASK(23, 5)
 #define INSN_IMM26	GENMASK(25, 0)
 #define INSN_IMMLO	GENMASK(30, 29)
-
-static inline u32 insn_at(unsigned long address)
-{
-	return READ_ONCE(*(u32 *)address);
-}
 
 /* Where the branch @insn leads from @address, if @field has its distance in instructions. */
 #define insn_target(insn, address, field) \

@@ -3,9 +3,11 @@
 #ifndef XTRACE_ARCH_ARM64_INTERNAL_H
 #define XTRACE_ARCH_ARM64_INTERNAL_H
 
-#include "arch/arch.h"
 #include "arch/arm64/insn.h"
 #include "arch/arm64/symbols.h"
+#include "arch/common/common.h"
+
+#define ISLANDS_END VMALLOC_END
 
 /* Only fentry sites and stubs reach these, by the conventions in trampoline.S. */
 void xtrace_fentry(void);
@@ -16,18 +18,36 @@ void xtrace_tail(void);
 /* Where they read the counter. It ends with NULL. */
 extern u32 *const xtrace_counter_reads[];
 
-int xtrace_arm64_counter_init(void);
-
-/* Returns a stub that a branch can reach from both @one and @other, and they from it; or 0. */
-unsigned long xtrace_arm64_take_stub(size_t size, unsigned long one, unsigned long other);
-void xtrace_arm64_free_islands(void);
-
 /* Returns a stub within reach of all the core's text, which goes on to xtrace_fentry(); or 0. */
 unsigned long xtrace_arm64_create_veneer(void);
 
-static inline unsigned long stub_address(const struct site *site)
+static inline u32 arch_branch_to_stub(const struct site *site)
 {
-	return site->address + site->arch.stub;
+	return insn_b(site->address, stub_address(site));
+}
+
+/* The unwinder follows frame records, and so need not know of an island. */
+static inline int arch_add_island(void *text, size_t size)
+{
+	return 0;
+}
+
+static inline void arch_remove_island(void *text)
+{
+}
+
+/* At an entry and at a tail jump, the link register is neither signed nor saved. */
+static inline void arch_divert_return(struct kretprobe_instance *instance, struct arch_regs *regs)
+{
+	instance->ret_addr = (kprobe_opcode_t *)regs->lr;
+	instance->fp = (void *)regs->fp;
+	regs->lr = kernel_address(__kretprobe_trampoline);
+}
+
+static inline void arch_regs_after_return(struct arch_regs *regs, struct pt_regs *trap)
+{
+	regs->words[0] = trap->regs[0];
+	regs->words[1] = trap->regs[1];
 }
 
 #endif

@@ -12,6 +12,9 @@
 #if !defined(CONFIG_KRETPROBES) || defined(CONFIG_KRETPROBE_ON_RETHOOK)
 #error "xtrace needs a kernel with CONFIG_KRETPROBES on arm64, and does not know its rethook"
 #endif
+#ifndef CONFIG_KALLSYMS_ALL
+#error "xtrace needs a kernel with CONFIG_KALLSYMS_ALL"
+#endif
 #if defined(CONFIG_CFI_CLANG) || defined(CONFIG_CFI)
 #error "xtrace does not support CONFIG_CFI_CLANG"
 #endif
@@ -22,11 +25,13 @@
 
 #define ARCH_JUMP_SIZE		4
 #define ARCH_FIXED_WIDTH	true
-#define ARCH_ALTERNATIVES_TRAIL	true
+#define ARCH_CODE_TRAILS	true
 #define ARCH_KNOWS_FRAMES	false
 #define ARCH_DEFAULT_COUNTER	XTRACE_CLOCK_COUNTER
-#define ARCH_ENTRY_GROUPS	2
 #define ARCH_TRAPS		0xd4202000	/* brk #0x100, as in the kernel's own padding */
+
+#define ARCH_ENTRY_GROUPS	2
+#define arch_entry_group(mod)	(!!(mod))
 
 /* Laid out as struct ftrace_regs, which trampoline.S asserts. */
 struct arch_regs {

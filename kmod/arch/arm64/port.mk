@@ -1,4 +1,4 @@
 # SPDX-License-Identifier: GPL-2.0
 
-port-objects := trampoline.o symbols.o counter.o memory.o branch.o island.o stub.o site.o init.o
-port-helpers := arch/kretprobe.o log/dispatch.o
+port-objects := trampoline.o symbols.o memory.o branch.o stub.o text.o init.o
+port-helpers := $(addprefix arch/common/, arch_timer.o island.o kretprobe.o site.o) log/dispatch.o

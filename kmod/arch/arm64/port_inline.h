@@ -7,21 +7,20 @@
 #include <asm/kvm_arm.h>
 #include <asm/virt.h>
 
-extern bool xtrace_arm64_counter_is_physical;
+extern bool xtrace_counter_is_physical;
 
 static __always_inline u64 arch_read_counter(enum xtrace_clock clock)
 {
-	if (xtrace_arm64_counter_is_physical)
+	if (xtrace_counter_is_physical)
 		return arch_timer_read_cntpct_el0();
 	return arch_timer_read_cntvct_el0();
 }
 
-static inline unsigned int arch_entry_group(const struct module *mod)
-{
-	return !!mod;
-}
+#define arch_refusal xtrace_arm64_refusal
+const char *xtrace_arm64_refusal(unsigned long start, unsigned long end);
 
-static inline struct arch_regs *arch_ftrace_arguments(struct ftrace_regs *regs)
+static inline struct arch_regs *arch_ftrace_arguments(struct ftrace_regs *regs,
+						      struct arch_regs *room)
 {
 	return (struct arch_regs *)regs;
 }
@@ -56,19 +55,17 @@ static inline u32 arch_tail_callee(u32 tag, struct arch_regs *regs)
 	return regs->callee % NR_IDS;
 }
 
-/* Without its tag. */
-static inline unsigned long arch_plain_address(unsigned long address)
-{
-	return untagged_addr(address);
-}
+#define arch_plain_address untagged_addr
 
 /* Around a guest's run, a VHE host has KVM's vectors, which take no fault. */
+#define arch_can_fault arch_can_fault
 static inline bool arch_can_fault(void)
 {
 	return !is_kernel_in_hyp_mode() || (read_sysreg(hcr_el2) & HCR_TGE);
 }
 
 /* A hook returns by a breakpoint, whose own handler runs with debug exceptions masked. */
+#define arch_can_hook arch_can_hook
 static inline bool arch_can_hook(void)
 {
 	return !(read_sysreg(daif) & PSR_D_BIT);

@@ -89,7 +89,8 @@ static void write_stub(const struct site *site, u32 id)
 int xtrace_arch_create_stub(struct site *site, u32 id)
 {
 	unsigned long other = site->kind == SITE_RETURN ? site->address : site->resume;
-	unsigned long stub = xtrace_arm64_take_stub(size_of(site), site->address, other);
+	unsigned long stub = xtrace_island_take_stub(size_of(site), min(site->address, other),
+						     max(site->address, other));
 
 	if (!stub)
 		return -ENOSPC;
@@ -105,8 +106,8 @@ void xtrace_arch_retire_stub(const struct site *site)
 
 unsigned long __init xtrace_arm64_create_veneer(void)
 {
-	unsigned long veneer = xtrace_arm64_take_stub(STUB_GRANULE, kernel_address(_stext),
-						      kernel_address(_etext));
+	unsigned long veneer = xtrace_island_take_stub(STUB_GRANULE, kernel_address(_stext),
+						       kernel_address(_etext));
 	struct emitter out;
 
 	if (!veneer)

@@ -15,12 +15,12 @@ const struct private_symbol xtrace_arch_symbols[] __initconst = {
 };
 
 /* It runs in the hypervisor, or at another address. */
-const struct forbidden_text xtrace_arch_forbidden_texts[] = {
-	FORBIDDEN_TEXT(hyp, "hypervisor"),
-	FORBIDDEN_TEXT(hyp_idmap, "hypervisor"),
-	FORBIDDEN_TEXT(idmap, "idmap"),
-	{}
-};
+const char *xtrace_arm64_refusal(unsigned long start, unsigned long end)
+{
+	if (overlaps_text(hyp, start, end) || overlaps_text(hyp_idmap, start, end))
+		return "hypervisor";
+	return overlaps_text(idmap, start, end) ? "idmap" : NULL;
+}
 
 /* A call of one of these would begin in one call's log, and end in another's. */
 const char *const xtrace_arch_tracer_functions[] = {

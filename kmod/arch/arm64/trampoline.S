@@ -87,7 +87,7 @@ SYM_START(\name, SYM_L_GLOBAL, SYM_A_NONE)
 	RETURN	\called
 .endm
 
-/* Without the isb, the counter may be read before earlier instructions. See counter.c too. */
+/* Without the isb, the counter may be read before earlier instructions. See init.c too. */
 .macro READ_COUNTER
 alternative_if_not ARM64_HAS_ECV
 	isb

@@ -9,6 +9,9 @@
 #ifndef CONFIG_RETHOOK
 #error "xtrace needs a kernel with CONFIG_KPROBES and CONFIG_RETHOOK"
 #endif
+#ifndef CONFIG_KALLSYMS_ALL
+#error "xtrace needs a kernel with CONFIG_KALLSYMS_ALL"
+#endif
 #if defined(CONFIG_CFI_CLANG) || defined(CONFIG_CFI)
 #error "xtrace does not support CONFIG_CFI_CLANG: FineIBT needs a register that its stubs use"
 #endif
@@ -20,11 +23,8 @@
 
 #define ARCH_MAX_ENTRY_OFFSET	ENDBR_INSN_SIZE
 #define ARCH_JUMP_SIZE		5
-#define ARCH_FIXED_WIDTH	false
-#define ARCH_ALTERNATIVES_TRAIL	false
 #define ARCH_KNOWS_FRAMES	IS_ENABLED(CONFIG_UNWINDER_ORC)
 #define ARCH_DEFAULT_COUNTER	XTRACE_CLOCK_TSC
-#define ARCH_ENTRY_GROUPS	1
 #define ARCH_TRAPS		0xcccccccc	/* int3 */
 
 /* Only arguments, results and the stack pointer are valid. */

@@ -12,28 +12,9 @@ static __always_inline u64 arch_read_counter(enum xtrace_clock clock)
 	return clock == XTRACE_CLOCK_TSC ? rdtsc() : rdtsc_ordered();
 }
 
-static inline unsigned int arch_entry_group(const struct module *mod)
-{
-	return 0;
-}
-
-static inline bool arch_can_fault(void)
-{
-	return true;
-}
-
-static inline bool arch_can_hook(void)
-{
-	return true;
-}
-
-static inline unsigned long arch_plain_address(unsigned long address)
-{
-	return address;
-}
-
 /* feature/opaque_ftrace_regs.c asserts the layout. */
-static inline struct arch_regs *arch_ftrace_arguments(struct ftrace_regs *regs)
+static inline struct arch_regs *arch_ftrace_arguments(struct ftrace_regs *regs,
+						      struct arch_regs *room)
 {
 	return (struct arch_regs *)regs;
 }

@@ -14,10 +14,6 @@ const struct private_symbol xtrace_arch_symbols[] __initconst = {
 	{}
 };
 
-const struct forbidden_text xtrace_arch_forbidden_texts[] = {
-	{}
-};
-
 /* A call of one of these would begin in one call's log, and end in another's. */
 const char *const xtrace_arch_tracer_functions[] = {
 	"arch_rethook_*",

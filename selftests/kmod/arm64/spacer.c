@@ -19,6 +19,8 @@ static void take_addresses(unsigned long around)
 	typeof(__get_vm_area_caller) *get_area = (void *)address;
 	unsigned long size = SZ_128M;
 
+	if (WARN_ON(around < MODULES_VADDR + REACH))
+		return;
 	while (size >= PAGE_SIZE && nr_areas < ARRAY_SIZE(areas)) {
 		areas[nr_areas] = get_area(size, VM_MAP, around - REACH, around + REACH, NULL);
 		if (areas[nr_areas])

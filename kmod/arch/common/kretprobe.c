@@ -7,7 +7,7 @@
 #include <linux/kprobes.h>
 #include <linux/slab.h>
 
-#include "arch/kretprobe.h"
+#include "internal.h"
 
 static struct hook *hook_of(struct kretprobe_instance *instance)
 {

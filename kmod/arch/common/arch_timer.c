@@ -3,13 +3,9 @@
  * The architected counter. It is trusted if the kernel itself reads the bare register, and it is
  * the same register here: on a host without VHE, the virtual count leaps while a guest runs.
  */
-#include "arch/arm64/internal.h"
+#include "internal.h"
 
-/* Both cntvct_el0 and cntvctss_el0 differ from their physical twins in these bits of an mrs. */
-#define VIRTUAL_TO_PHYSICAL (SYS_CNTVCTSS_EL0 ^ SYS_CNTPCTSS_EL0)
-static_assert((sys_reg(3, 3, 14, 0, 2) ^ SYS_CNTPCT_EL0) == VIRTUAL_TO_PHYSICAL);
-
-bool xtrace_arm64_counter_is_physical __ro_after_init;
+bool xtrace_counter_is_physical __ro_after_init;
 
 static bool kernel_reads(unsigned long function)
 {
@@ -32,10 +28,11 @@ static const char *find_erratum(void)
 	return NULL;
 }
 
+/* Where there is no timer, it has no rate. */
 static bool kernel_reads_register(void)
 {
-	return kernel_reads(kernel_address(arch_counter_get_cntvct)) ||
-	       kernel_reads(kernel_address(arch_counter_get_cntpct));
+	return xtrace_arch_counter_hz() && (kernel_reads(kernel_address(arch_counter_get_cntvct)) ||
+					    kernel_reads(kernel_address(arch_counter_get_cntpct)));
 }
 
 int xtrace_arch_check_counter(enum xtrace_clock clock, struct xtrace_reason *why)
@@ -43,13 +40,12 @@ int xtrace_arch_check_counter(enum xtrace_clock clock, struct xtrace_reason *why
 	const char *erratum = find_erratum();
 
 	if (clock != XTRACE_CLOCK_COUNTER)
-		return refuse(why, -EOPNOTSUPP, "arm64 has no clock %u; use --clock counter", clock);
+		return refuse(why, -EOPNOTSUPP, "ARM has no clock %u; use --clock counter", clock);
 	if (erratum)
 		return refuse(why, -EOPNOTSUPP, "the CPU lacks a stable-counter (%s); use --clock mono",
 			      erratum);
-	if (!kernel_reads_register() || !xtrace_arch_counter_hz())
-		return refuse(why, -EOPNOTSUPP,
-			      "the kernel does not read the CPU's arch-timer; use --clock mono");
+	if (!kernel_reads_register())
+		return refuse(why, -EOPNOTSUPP, "the CPU lacks an arch-timer; use --clock mono");
 	return 0;
 }
 
@@ -70,17 +66,8 @@ unsigned int xtrace_arch_counter_mode(enum xtrace_clock clock)
 	return MODE_COUNTER;
 }
 
-/* No CPU has run the trampolines yet. */
-int __init xtrace_arm64_counter_init(void)
+bool __init xtrace_counter_choose(void)
 {
-	u32 *const *read;
-	int err = 0;
-
-	if (!kernel_reads(kernel_address(arch_counter_get_cntpct)))
-		return 0;
-	xtrace_arm64_counter_is_physical = true;
-	for (read = xtrace_counter_reads; *read && !err; read++)
-		err = kernel_call(aarch64_insn_patch_text_nosync)(*read,
-								  **read ^ VIRTUAL_TO_PHYSICAL);
-	return err;
+	xtrace_counter_is_physical = kernel_reads(kernel_address(arch_counter_get_cntpct));
+	return xtrace_counter_is_physical;
 }
