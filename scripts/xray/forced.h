@@ -11,8 +11,12 @@
  *
  * GCC has no such rule, but does not inline between functions whose target options
  * differ. These options affect nothing in a kernel, and always_inline overrides them.
+ * On 32-bit ARM it overrides none, so there GCC inlines as it likes.
  */
-#ifndef __aarch64__
+#ifdef __arm__
+#define __xtrace_no_site __no_instrument_function__
+#define __xtrace_apart
+#elif !defined(__aarch64__)
 #define __xtrace_no_site __no_instrument_function__
 #define __xtrace_apart __target__("recip")
 #elif defined(__XTRACE_SLEDS__)

@@ -30,14 +30,14 @@ TEST(bad_configurations_are_refused_with_a_reason)
 		{ .buffer_size = ULLONG_MAX },
 		/* Within the limit, but more than the guest has. */
 		{ .buffer_size = XTRACE_MAX_BUFFER },
-		{ .pids = (__u64)pids, .nr_pids = XTRACE_MAX_PIDS + 1 },
-		{ .pids = (__u64)pids, .nr_pids = UINT_MAX },
-		{ .pids = (__u64)&no_such_pid, .nr_pids = 1 },
+		{ .pids = (uintptr_t)pids, .nr_pids = XTRACE_MAX_PIDS + 1 },
+		{ .pids = (uintptr_t)pids, .nr_pids = UINT_MAX },
+		{ .pids = (uintptr_t)&no_such_pid, .nr_pids = 1 },
 		{ .pids = 8, .nr_pids = 1 },
-		{ .pids = 0xffffffff81000000, .nr_pids = 1 },
+		{ .pids = (unsigned long)-(16 << 20), .nr_pids = 1 },
 		{ .cpus = 8, .cpus_size = 8 },
-		{ .cpus = (__u64)&no_cpu, .cpus_size = sizeof(no_cpu) },
-		{ .cpus = (__u64)&absent_cpu, .cpus_size = sizeof(absent_cpu) },
+		{ .cpus = (uintptr_t)&no_cpu, .cpus_size = sizeof(no_cpu) },
+		{ .cpus = (uintptr_t)&absent_cpu, .cpus_size = sizeof(absent_cpu) },
 		{ .flags = XTRACE_RECORD_CGROUP, .cgroup_fd = -1 },
 		{ .flags = XTRACE_RECORD_CGROUP, .cgroup_fd = STDIN_FILENO },
 		{ .flags = XTRACE_RECORD_ON_EXEC },
@@ -64,7 +64,7 @@ TEST(a_refusal_leaves_the_descriptor_usable)
 	EXPECT_NE(0, ioctl(fd, XTRACE_IOC_CREATE, &(struct xtrace_config){ .clock = 99 }));
 	ASSERT_EQ(0, ioctl(fd, XTRACE_IOC_CREATE, &smallest));
 	EXPECT_EQ(-EFAULT, abi_ioctl(fd, XTRACE_IOC_INFO, 8));
-	EXPECT_EQ(-EFAULT, abi_ioctl(fd, XTRACE_IOC_REASON, 0xffffffff81000000));
+	EXPECT_EQ(-EFAULT, abi_ioctl(fd, XTRACE_IOC_REASON, (unsigned long)-(16 << 20)));
 	EXPECT_EQ(-ENOTTY, abi_ioctl(fd, _IO(XTRACE_IOC_MAGIC, 0x7f), 0));
 	EXPECT_EQ(0, abi_ioctl(fd, XTRACE_IOC_START, 0));
 }
@@ -145,7 +145,7 @@ TEST(only_the_readers_page_can_be_written)
 		EXPECT_NE(0, abi_try_mmap(fd, maps[i].offset, maps[i].size, writable, MAP_PRIVATE));
 		EXPECT_NE(0, mprotect(address, maps[i].size, writable));
 		/* As a debugger would, which overrides a page's protection. */
-		EXPECT_EQ(-1, pwrite(fileno(memory), "x", 1, (off_t)address));
+		EXPECT_EQ(-1, pwrite(fileno(memory), "x", 1, (off_t)(uintptr_t)address));
 	}
 	EXPECT_EQ(0, abi_try_mmap(fd, XTRACE_MMAP_READER(1), ABI_PAGE, writable, MAP_SHARED));
 }

@@ -1,17 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# make bench [ROWS='call native'] [KERNELS=6.12] [TRACERS='xtrace function_graph']
+# make bench [ROWS='call native'] [ARCH=arm64] [KERNELS=6.12] [TRACERS='xtrace function_graph']
 
-BENCH_KERNELS := $(or $(KERNELS),7.3 6.12 6.1)
+bench_arch := $(filter arm%,$(ARCH))
+BENCH_KERNELS := $(addprefix $(bench_arch:=-),$(or $(KERNELS),$(if $(bench_arch),6.12,7.3 6.12 6.1)))
 BENCH_CFLAGS := -O2 -g -D_GNU_SOURCE $(TOOL_CFLAGS)
 BENCH_PROGRAMS := $(addprefix build/bench/,workload stopwatch bpf-ring native-xray native-xtrace repeat)
 
 bench:
 	@scripts/deps bench build fetch guest test
-	@+$(MAKE) --no-print-directory bench-build
-	@selftests/bench/run -k '$(BENCH_KERNELS)' $(if $(TRACERS),-t '$(TRACERS)') $(ROWS)
+	@+env -u ARCH -u MAKEFLAGS $(MAKE) -j$$(nproc) --no-print-directory bench-build KERNELS='$(BENCH_KERNELS)'
+	@$(if $(bench_arch),env -u ARCH -u MAKEFLAGS scripts/cross-make $(bench_arch) -j$$(nproc) bench-guest)
+	@env -u ARCH -u MAKEFLAGS selftests/bench/run -k '$(BENCH_KERNELS)' $(if $(TRACERS),-t '$(TRACERS)') $(ROWS)
 
-bench-build: xtracectl helpers $(BENCH_PROGRAMS) \
+bench-guest: xtracectl helpers $(addprefix build/bench/,workload stopwatch bpf-ring)
+bench-build: bench-guest $(BENCH_PROGRAMS) \
 	$(foreach kernel,$(BENCH_KERNELS),$(addprefix build/$(kernel)/,xtrace.ko subjects xray))
 
 # Static, so that a recording of one holds little besides its loop.
@@ -41,7 +44,7 @@ build/bench/native-xray: $(addprefix selftests/bench/native/,xray.c timing.c tim
 
 # native/kernel.h takes the place of all that it includes.
 build/bench/trampoline.o: kmod/arch/x86/trampoline.S kmod/arch/x86/trampoline.h kmod/arch/lanes.h \
-			  kmod/arch/cursor.h selftests/bench/native/kernel.h
+			  kmod/arch/cursor.h kmod/arch/directory.h selftests/bench/native/kernel.h
 	@echo "  AS      $<"
 	@mkdir -p $(@D)
 	@sed '/^#include/d' $< | $(CC) -D__ASSEMBLY__ -Ikmod -Iuapi -include $(lastword $^) \
@@ -53,4 +56,4 @@ build/bench/native-xtrace: $(addprefix selftests/bench/native/,xtrace.c timing.c
 		$(foreach way,values_entry values_exit values_tail clocked_event lone_event,-Wl,--defsym=xtrace_$(way)=0) \
 		-o $@ $(filter-out %.h,$^) -lm
 
-.PHONY: bench bench-build
+.PHONY: bench bench-build bench-guest

@@ -12,7 +12,11 @@
 
 tracefs=/sys/kernel/tracing
 # The name that every peer knows getppid's handler by.
-getppid=__do_sys_getppid
+case $arch in
+x86) getppid=__do_sys_getppid ;;
+arm64) getppid=__arm64_sys_getppid ;;
+arm) getppid=sys_getppid ;;
+esac
 
 trace()
 {
@@ -26,6 +30,7 @@ call_tracers()
 	local all=(xtrace xtrace-bpf function_graph kprobe fprobe bpf-ring)
 
 	grep -q '^\s*f\[:' $tracefs/README || unset 'all[4]'
+	[[ -e /sys/kernel/btf/vmlinux ]] || unset 'all[1]' 'all[5]'
 	chosen "${all[@]}"
 }
 
@@ -37,7 +42,7 @@ load_xtrace()
 # calls_in FILE [OPTIONS]: how many calls a recording holds. It must have lost nothing.
 calls_in()
 {
-	./xtracectl report --json -i "$@" |
+	xtracectl report --json -i "$@" |
 		jq 'if .lost_events > 0 then error("\(.lost_events) events were lost")
 		    else [.functions[].calls] | add // 0 end'
 }
@@ -45,15 +50,15 @@ calls_in()
 trace_xtrace()
 {
 	load_xtrace
-	./xtracectl enable "$1" > /dev/null
-	./xtracectl record -o "$scratch/data" -- "${@:3}"
+	xtracectl enable "$1" > /dev/null
+	xtracectl record -o "$scratch/data" -- "${@:3}"
 	rmmod xtrace
 	calls_in "$scratch/data" > "$scratch/recorded"
 }
 
 trace_xtrace_bpf()
 {
-	./xtracectl record --engine bpf -f "$1" -o "$scratch/data" -- "${@:3}"
+	xtracectl record --engine bpf -f "$1" -o "$scratch/data" -- "${@:3}"
 	calls_in "$scratch/data" > "$scratch/recorded"
 }
 

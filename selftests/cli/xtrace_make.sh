@@ -89,6 +89,29 @@ test_gcc_gives_the_same_guarantee()
 	done
 }
 
+slow_sleds_on_arm()
+{
+	local kernel
+
+	for kernel in arm64-6.12 arm-6.12; do
+		build $kernel modules
+		assert_eq "$(sites)" 'always indirect logs=arg1 looping plain plain_caller plain_in_marked' $kernel
+		assert_inlining_contract
+		build $kernel clean
+	done
+}
+
+slow_gcc_leaves_no_site_in_a_marked_function_on_arm()
+{
+	local traced='indirect looping plain plain_caller plain_in_marked'
+
+	build arm64-6.12 modules --gcc "CC=$("$root/scripts/fetch" arm64-gcc-12)/root/usr/bin/aarch64-linux-gnu-gcc-12"
+	assert_eq "$(sites)" "${traced// /=fentry }=fentry"
+	assert_inlining_contract
+	build arm-6.12 modules --gcc "CC=$("$root/scripts/fetch" arm-gcc-12)/root/usr/bin/arm-linux-gnueabihf-gcc-12"
+	assert_eq "$(sites)" 'indirect=fentry looping=fentry plain=fentry plain_caller=fentry'
+}
+
 # What the docs say of a binary that was built without xtrace-make.
 test_plain_make_leaves_a_site_in_a_marked_function()
 {
@@ -206,9 +229,9 @@ test_list_reads_a_compressed_module_and_refuses_other_files()
 	assert_json list.json '[.[] | [.module, .name]] | sort == [["marks", "plain"], ["marks", "plain_caller"]]'
 	zstd -q marks.ko
 	xtracectl list --binary marks.ko.zst --json 'marks:pl*' -x '*_in_*' | cmp - list.json
-	clang-19 -target aarch64-linux-gnu -fpatchable-function-entry=2 -c -o arm.ko -xc - <<< 'void f(void) {}'
-	assert_status 1 xtracectl list --binary arm.ko
+	clang-19 -target riscv64-linux-gnu -fpatchable-function-entry=2 -c -o other.ko -xc - <<< 'void f(void) {}'
+	assert_status 1 xtracectl list --binary other.ko
 	assert_grep x86-64 stderr
 	assert_status 1 xtracectl list --binary marks.c
-	assert_grep 'marks.c is not a 64-bit little-endian ELF file' stderr
+	assert_grep 'marks.c is not a little-endian ELF file' stderr
 }

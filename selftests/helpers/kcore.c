@@ -29,7 +29,7 @@ static off_t offset_of(int fd, Elf64_Addr address, size_t size)
 		    address + size - segment.p_vaddr <= segment.p_memsz)
 			return segment.p_offset + (address - segment.p_vaddr);
 	}
-	errx(1, "/proc/kcore does not hold %#lx", address);
+	errx(1, "/proc/kcore does not hold %#jx", (uintmax_t)address);
 }
 
 int main(int argc, char **argv)

@@ -81,7 +81,7 @@ SUBJECT unsigned long exits_cold(unsigned long us)
 {
 	leave_by(JUMP_UNLESS_0("exits_cold.cold")
 		 ".pushsection .text.unlikely, \"ax\"\n"
-		 ".type exits_cold.cold, @function\n"
+		 ".type exits_cold.cold, STT_FUNC\n"
 		 "exits_cold.cold:" CALL("exits_callee") RETURN
 		 ".size exits_cold.cold, . - exits_cold.cold\n"
 		 ".popsection", us);

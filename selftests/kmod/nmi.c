@@ -39,8 +39,7 @@ static notrace void check_stack(unsigned long ip)
 	unsigned int depth;
 
 	sprint_symbol(own->symbol, ip);
-	/* A stub may lie outside the module, where it has no symbol. */
-	if (!strstr(own->symbol, "[xtrace]") && !strstarts(own->symbol, "0x"))
+	if (!must_unwind(own->symbol))
 		return;
 	depth = stack_trace_save(own->stack, ARRAY_SIZE(own->stack), 0);
 	sprint_symbol(own->symbol, own->stack[depth - 1]);

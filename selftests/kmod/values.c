@@ -66,7 +66,7 @@ SUBJECT struct values_large values_large(int before, struct values_large large, 
 	return (struct values_large){ large.c, large.b, large.a };
 }
 
-/* The pair finds one register left, so it goes on the stack and @f takes the register. */
+/* On x86 the pair finds one register left, so it goes on the stack and @f takes the register. */
 SUBJECT long values_stack(long a, long b, long c, long d, long e, struct values_pair pair, int f,
 			  char g, long h)
 {
@@ -91,7 +91,7 @@ static notrace void call_each(void)
 	values_enums(VALUES_SAD, PIDTYPE_PGID);
 	values_private("hunter2", "dir/rest", 3);
 	values_names("a \"name\"\n", NULL, LIST_POISON1, endless);
-	values_pointer((void *)0xffff888012345678);
+	values_pointer((void *)-0x1234);
 	values_errno();
 	values_small((struct values_bits){ 5, -2, { 10, -20 } }, (struct values_pair){ 100, -200 });
 	values_large(1, (struct values_large){ 2, 3, 4 }, 5);

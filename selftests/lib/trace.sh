@@ -27,6 +27,11 @@ end_recording()
 	wait "${recorder[$1]}" || fail "the recorder ended with status $?: $(< "${1##*/}.stderr")"
 }
 
+needs_bpf()
+{
+	[[ $arch != arm ]] || skip 'there is no BPF engine on 32-bit ARM'
+}
+
 # For BPF. It takes fprobes, and ftrace's addresses.
 has_multi_attach()
 {
@@ -95,6 +100,7 @@ save_text()
 		grep -m2 -E ' _[se]text$' /proc/kallsyms | cut -d' ' -f1 | xargs > /run/text-bounds
 	fi
 	read -r start end < /run/text-bounds
+	[[ -e /proc/kcore ]] || load_subject kcore
 	kcore "0x$start" $((0x$end - 0x$start)) > "$1"
 	for module in "${@:2}"; do
 		kcore "$(< "/sys/module/$module/sections/.text")" 4096 >> "$1"
@@ -118,16 +124,33 @@ is_in_state()
 	[[ $(< "/proc/$1/stat") == *") $2 "* ]]
 }
 
-# is_inside PID FUNCTION: it sleeps there.
+# is_inside PID FUNCTION: it sleeps there. On 32-bit ARM, another task's stack is always empty.
 is_inside()
 {
-	[[ $(< "/proc/$1/stack") == *" $2+"* ]]
+	[[ $(< "/proc/$1/stack") == *" $2+"* || $(< "/proc/$1/wchan") == "$2" ]]
 }
 
 # is_driving PID: it has become "drive subject", and opened the module's file.
 is_driving()
 {
 	[[ $(readlink "/proc/$1"/fd/*) == *proc/subject* ]]
+}
+
+# interrupt_calls OPTION...: the interrupts land all over xtrace's code, and unwind the stack.
+interrupt_calls()
+{
+	local before
+
+	before=$(< /sys/module/nmi/parameters/unwound)
+	xtracectl start -a -m 64K -f subject_leaf "$@"
+	act nmi start
+	until (($(< /sys/module/nmi/parameters/unwound) > before + 300)); do
+		(($(< /sys/module/nmi/parameters/broken) == 0)) || fail "$(dmesg | grep 'nmi: ')"
+		taskset 2 drive subject 'leaf 100000'
+	done
+	act nmi stop
+	xtracectl stop
+	assert_eq "$(< /sys/module/nmi/parameters/broken)" 0 'stacks that did not unwind'
 }
 
 reset_ftrace()

@@ -3,7 +3,7 @@
 #
 # The barriers that docs/ordering.md pairs are in the object code. An emulator would not miss one.
 #
-# builds: build/arm64-6.12/xtrace.ko arm64:xtracectl
+# builds: build/arm64-6.12/xtrace.ko arm64:xtracectl build/arm-6.12/xtrace.ko arm:xtracectl
 
 # functions_with OBJECT INSTRUCTION: those that have it, or a relocation of that name, inlined or not.
 functions_with()
@@ -56,4 +56,9 @@ check_table()
 test_arm64()
 {
 	check_table arm64 aarch64-linux-gnu
+}
+
+test_arm()
+{
+	check_table arm arm-linux-gnueabihf
 }

@@ -128,23 +128,6 @@ test_a_linkers_veneer_is_no_tail_call()
 	assert_counts xtrace.data veneer_outer=10 veneer_user=10
 }
 
-# interrupt_calls OPTION...: the interrupts land all over xtrace's code, and unwind the stack.
-interrupt_calls()
-{
-	local before
-
-	before=$(< /sys/module/nmi/parameters/unwound)
-	xtracectl start -a -m 64K -f subject_leaf "$@"
-	act nmi start
-	until (($(< /sys/module/nmi/parameters/unwound) > before + 300)); do
-		assert_eq "$(< /sys/module/nmi/parameters/broken)" 0 'stacks that did not unwind'
-		taskset 2 drive subject 'leaf 100000'
-	done
-	act nmi stop
-	xtracectl stop
-	assert_eq "$(< /sys/module/nmi/parameters/broken)" 0 'stacks that did not unwind'
-}
-
 test_the_stack_unwinds_from_each_path()
 {
 	load_xtrace

@@ -68,7 +68,9 @@ host_no_padding_symbol_is_listed()
 test_the_hottest_functions_have_patched_exits()
 {
 	load_xtrace
-	xtracectl enable '_raw_spin_lock,_raw_spin_lock_irq*,_raw_spin_unlock*,security_file_*,vfs_read,vfs_write'
+	xtracectl enable 'security_file_*,vfs_read,vfs_write'
+	# arm64 has them inline.
+	[[ $arch == arm64 ]] || xtracectl enable '_raw_spin_lock,_raw_spin_lock_irq*,_raw_spin_unlock*'
 	assert_between "$(status_of enabled)" 15 100
 	assert_eq "$(status_of hooked)" 0 'functions on a return hook'
 }

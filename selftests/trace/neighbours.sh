@@ -16,10 +16,13 @@ hits_of()
 	awk -v name="$1" '$1 == name { print $2 }' $tracefs/kprobe_profile
 }
 
-# The return of exits_probed(), whose five bytes xtrace patches; or that many bytes on.
+# The return of exits_probed(), which xtrace patches; or that many no-ops on.
 return_site()
 {
-	echo "exits:exits_probed+$(($(< /sys/module/exits/parameters/return_offset) + ${1:-0}))"
+	local nop=4
+
+	[[ $arch != x86 ]] || nop=1
+	echo "exits:exits_probed+$(($(< /sys/module/exits/parameters/return_offset) + nop * ${1:-0}))"
 }
 
 watch_with_ftrace_and_kprobes()
@@ -86,7 +89,7 @@ test_a_kprobe_that_is_on_a_return_site_already()
 	assert_eq "$(hits_of site)" 10
 }
 
-# Once optimized, a kprobe is a jump of five bytes, so this one overlaps the site.
+# Once optimized, a kprobe on x86 is a jump of five bytes, so this one overlaps the site.
 test_a_kprobe_just_before_a_return_site()
 {
 	prepare
@@ -149,6 +152,7 @@ has_settled()
 
 divert()
 {
+	[[ $arch == x86 ]] || skip 'this kernel has no livepatch'
 	load_subject diversion
 	wait_until has_settled
 }
@@ -256,6 +260,7 @@ has_nothing_patched()
 
 test_a_task_that_loops_in_the_kernel_holds_up_no_module()
 {
+	[[ $arch != arm ]] || skip "ftrace's own stop_machine() waits for such a task"
 	load_subject
 	unload_subject late-comer
 	taskset -p 1 $BASHPID

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "arch/arch.h"
 
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/utsname.h>
 
@@ -64,7 +65,10 @@ const struct arch *arch_running(void)
 	if (running)
 		return running;
 	uname(&kernel);
-	running = arch_named(kernel.machine);
+	for (size_t i = 0; i < ARRAY_SIZE(ports); i++)
+		for (const char *const *glob = ports[i]->machines; *glob; glob++)
+			if (!fnmatch(*glob, kernel.machine, 0))
+				running = ports[i];
 	if (!running)
 		die("xtrace has no port to %s, so it can only read recordings here",
 		    kernel.machine);

@@ -44,10 +44,15 @@ struct arch_feature {
 	bool asks_module;		      /* it is present if the module grants the counter */
 };
 
+#define KALLSYMS_ALL_FEATURE                                                      \
+	{ "kallsyms-all", "the module", "use a kernel with CONFIG_KALLSYMS_ALL", \
+	  .symbol = "text_mutex", .required = true }
+
 /* Arrays end with an empty element. */
 struct arch {
-	const char *name;  /* as uname() gives it */
-	const char *title; /* as people write it */
+	const char *name;	     /* as a recording has it */
+	const char *title;	     /* as people write it */
+	const char *const *machines; /* globs for what uname() gives, under any personality */
 	unsigned int word_size;
 	unsigned int argument_registers, result_registers;
 
@@ -74,6 +79,7 @@ struct arch {
 	const char *const *vectors; /* the CPU's own interrupts that have tracepoints */
 
 	/* For the BPF engine. The two arrays hold globs, for name_is_among(). */
+	const char *bpf_obstacle; /* why it cannot work at all, or NULL */
 	const char *const *tracer_functions; /* a hook or the clock runs through them */
 	const char *const *stack_switchers;
 	const char *return_hook; /* the function to which a call with a pooled hook returns */

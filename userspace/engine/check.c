@@ -23,7 +23,6 @@ enum facility {
 	HAS_FTRACE,
 	HAS_DIRECT_CALLS,
 	HAS_KPROBES,
-	HAS_DATA_SYMBOLS,
 	HAS_TRACEPOINTS,
 	HAS_MODULES,
 	HAS_BPF_TRACING,
@@ -34,7 +33,6 @@ static const char *const facility_symbols[NR_FACILITIES] = {
 	[HAS_FTRACE] = "ftrace_set_filter_ip",
 	[HAS_DIRECT_CALLS] = "ftrace_find_rec_direct",
 	[HAS_KPROBES] = "register_kprobe",
-	[HAS_DATA_SYMBOLS] = "text_mutex",
 	[HAS_TRACEPOINTS] = "__traceiter_sched_switch",
 	[HAS_MODULES] = "register_module_notifier",
 	[HAS_BPF_TRACING] = "tracing_prog_func_proto",
@@ -125,8 +123,6 @@ static bool check_loading(struct diagnosis *diagnosis, const bool has[NR_FACILIT
 			       "module.sig_enforce demands signing: " SIGNING_REMEDY);
 	usable &= add(diagnosis, "kprobes", has[HAS_KPROBES], "the module",
 		      "use a kernel with CONFIG_KPROBES");
-	usable &= add(diagnosis, "kallsyms-all", has[HAS_DATA_SYMBOLS], "the module",
-		      "use a kernel with CONFIG_KALLSYMS_ALL");
 	usable &= check_port(diagnosis, symbols);
 
 	uname(&kernel);
@@ -166,11 +162,12 @@ static void check_bpf(struct diagnosis *diagnosis, const bool has[NR_FACILITIES]
 
 	add(diagnosis, "btf", has_btf, "the BPF engine, and typed --args",
 	    btf_problem() ?:
-		    "use a kernel with CONFIG_DEBUG_INFO_BTF; --args shows raw registers meanwhile");
+		    "use a kernel with CONFIG_DEBUG_INFO_BTF; meanwhile --args needs --source for types");
 	add(diagnosis, "bpf", has[HAS_BPF_TRACING], "the BPF engine",
 	    "use a kernel with CONFIG_BPF_SYSCALL and CONFIG_BPF_EVENTS");
 	add(diagnosis, "ftrace-direct-calls", has[HAS_DIRECT_CALLS], "the BPF engine",
-	    "use a kernel with CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS");
+	    arch_running()->bpf_obstacle ?:
+		    "use a kernel with CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS");
 }
 
 /* A container may hide the kernel's symbols, but what has just been used is there. */
@@ -179,7 +176,7 @@ static void add_proven(bool has[NR_FACILITIES], const struct diagnosis *diagnosi
 	if (diagnosis->kmod || diagnosis->bpf)
 		has[HAS_FTRACE] = has[HAS_TRACEPOINTS] = true;
 	if (diagnosis->kmod)
-		has[HAS_KPROBES] = has[HAS_DATA_SYMBOLS] = has[HAS_MODULES] = true;
+		has[HAS_KPROBES] = has[HAS_MODULES] = true;
 	if (diagnosis->bpf)
 		has[HAS_BPF_TRACING] = has[HAS_DIRECT_CALLS] = true;
 }

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "arch/arch.h"
 #include "base/memory.h"
 #include "engine/bpf/engine.h"
 #include "engine/kmod/kmod.h"
@@ -16,10 +17,14 @@ const struct engine_ops *engine_choose(const char *name)
 		die_usage("--engine takes kmod or bpf, not '%s'", name);
 	if (obstacle)
 		die("%s", obstacle);
-	if (name)
-		return strcasecmp(name, "bpf") ? &kmod_engine : &bpf_engine;
-	if (machine_has_module())
+	if (name ? !strcasecmp(name, "kmod") : machine_has_module())
 		return &kmod_engine;
-	note("using the slower BPF engine, because %s", machine_module_remedy());
+	obstacle = arch_running()->bpf_obstacle;
+	if (obstacle && name)
+		die("the BPF engine cannot work here: %s", obstacle);
+	if (obstacle)
+		die("%s; the BPF engine cannot stand in, since %s", machine_module_remedy(), obstacle);
+	if (!name)
+		note("using the slower BPF engine, because %s", machine_module_remedy());
 	return &bpf_engine;
 }

@@ -88,7 +88,10 @@ const char *spare_memory_name(struct spare_memory spare)
 uint64_t spare_buffer_size(uint64_t wanted, uint64_t count, unsigned int share)
 {
 	uint64_t allowed = MIN(spare_memory().bytes, MOST_SPARE) / share;
+	uint64_t vmalloc = read_number("/proc", "meminfo", "VmallocTotal:") << 10;
 
+	/* A buffer is mapped by the kernel and by the tool, and with 32 bits either is short of room. */
+	allowed = MIN(allowed, MIN(vmalloc ?: UINT64_MAX, SIZE_MAX) / share);
 	while (wanted > XTRACE_MIN_BUFFER && wanted * count > allowed)
 		wanted /= 2;
 	return wanted;

@@ -158,10 +158,10 @@ void describe_function(struct describer *describer, struct recording *recording,
 static const char *why_untyped(void)
 {
 	if (!btf_of_module(CORE_MODULE))
-		return btf_problem() ?: "this kernel has no BTF";
+		return btf_problem() ?: "this kernel has no BTF, so only what --source finds in debug information has a prototype";
 	if (btf_problem())
 		return btf_problem();
-	return "BTF has no sure prototype for a clone, a shared name, a module without BTF, or what Clang built unless --source finds its debug information";
+	return "BTF has no sure prototype for a clone or a shared name; a module without BTF, and what Clang built, have one if --source finds their debug information";
 }
 
 void describer_finish(struct describer *describer)

@@ -98,13 +98,13 @@ struct binary *binary_open(const char *path)
 	binary = xcalloc(1, sizeof(*binary));
 	binary->fd = fd;
 	binary->elf = dwelf_elf_begin(fd);
-	if (!gelf_getehdr(binary->elf, &header) || header.e_ident[EI_CLASS] != ELFCLASS64 ||
-	    header.e_ident[EI_DATA] != ELFDATA2LSB) {
-		complain("%s is not a 64-bit little-endian ELF file", path);
+	if (!gelf_getehdr(binary->elf, &header) || header.e_ident[EI_DATA] != ELFDATA2LSB) {
+		complain("%s is not a little-endian ELF file", path);
 		binary_close(binary);
 		return NULL;
 	}
 	binary->relocatable = header.e_type == ET_REL;
+	binary->word_size = gelf_fsize(binary->elf, ELF_T_ADDR, 1, EV_CURRENT);
 	binary->arch = arch_of_elf(header.e_machine);
 	binary->symbols = section_of_type(binary, SHT_SYMTAB) ?:
 								section_of_type(binary, SHT_DYNSYM);
@@ -170,75 +170,82 @@ const void *binary_bytes(const struct binary *binary, uint64_t address, uint64_t
 	return NULL;
 }
 
-static bool is_relative(const struct binary *binary, const GElf_Rela *entry)
+uint64_t binary_address(const struct binary *binary, uint64_t sum)
 {
-	return binary->arch && GELF_R_TYPE(entry->r_info) == binary->arch->relative_relocation;
+	return binary->word_size == sizeof(uint32_t) && !binary->relocatable ? (uint32_t)sum : sum;
 }
 
-static void relocate(const struct binary *binary, Elf_Scn *relocations, char *table,
+/* An entry of SHT_REL has its addend in the place that it names, which @entry then lacks. */
+static bool read_relocation(Elf_Data *data, int index, GElf_Rela *entry)
+{
+	GElf_Rel plain;
+
+	if (gelf_getrela(data, index, entry))
+		return true;
+	if (!gelf_getrel(data, index, &plain))
+		return false;
+	*entry = (GElf_Rela){ plain.r_offset, plain.r_info };
+	return true;
+}
+
+/* For a program, it is what the dynamic linker would write if it loaded that at address 0. */
+static void relocate(const struct binary *binary, Elf_Scn *relocations, uint64_t *words,
 		     const struct binary_range *range)
 {
-	uint64_t base = (uint64_t)section_header(binary, relocations).sh_info << SECTION_SHIFT;
-	Elf_Data *data = elf_getdata(relocations, NULL);
-	GElf_Rela entry;
-	GElf_Sym symbol;
-
-	for (int i = 0; gelf_getrela(data, i, &entry); i++) {
-		uint64_t place = base + entry.r_offset, value;
-
-		if (place < range->start || place >= range->end ||
-		    range->end - place < sizeof(value) ||
-		    !read_symbol(binary, GELF_R_SYM(entry.r_info), &symbol))
-			continue;
-		value = symbol.st_value + entry.r_addend;
-		if (is_relative(binary, &entry))
-			value -= place;
-		memcpy(table + (place - range->start), &value, sizeof(value));
-	}
-}
-
-/* What the dynamic linker would write, for a program that it loads at address 0. */
-static void relocate_dynamically(const struct binary *binary, Elf_Scn *relocations, char *table,
-				 const struct binary_range *range)
-{
-	Elf_Scn *symbols = elf_getscn(binary->elf, section_header(binary, relocations).sh_link);
+	GElf_Shdr header = section_header(binary, relocations);
+	Elf_Data *symbols = elf_getdata(elf_getscn(binary->elf, header.sh_link), NULL);
+	uint64_t base = binary->relocatable ? (uint64_t)header.sh_info << SECTION_SHIFT : 0;
 	Elf_Data *data = elf_getdata(relocations, NULL);
 	GElf_Rela entry;
 
-	for (int i = 0; gelf_getrela(data, i, &entry); i++) {
-		uint64_t place = entry.r_offset, value = entry.r_addend;
-		GElf_Sym symbol;
+	for (int i = 0; read_relocation(data, i, &entry); i++) {
+		uint64_t place = base + entry.r_offset, *word;
+		GElf_Sym symbol = {};
 
 		if (place < range->start || place >= range->end ||
-		    range->end - place < sizeof(value))
+		    (place - range->start) % binary->word_size)
 			continue;
-		if (gelf_getsym(elf_getdata(symbols, NULL), GELF_R_SYM(entry.r_info), &symbol))
-			value += symbol.st_value;
-		if (is_relative(binary, &entry))
-			value -= place;
-		memcpy(table + (place - range->start), &value, sizeof(value));
+		word = &words[(place - range->start) / binary->word_size];
+		if (header.sh_type == SHT_RELA)
+			*word = entry.r_addend;
+		gelf_getsym(symbols, GELF_R_SYM(entry.r_info), &symbol);
+		*word += symbol.st_value;
+		if (binary->relocatable)
+			*word += (uint64_t)symbol.st_shndx << SECTION_SHIFT;
+		if (binary->arch && GELF_R_TYPE(entry.r_info) == binary->arch->relative_relocation)
+			*word -= place;
 	}
 }
 
-void *binary_table(const struct binary *binary, const struct binary_range *range)
+static uint64_t read_word(const struct binary *binary, const char *bytes)
 {
-	const void *bytes = binary_bytes(binary, range->start, range->end - range->start);
-	char *table;
+	uint64_t word = 0;
 
-	if (!bytes)
+	memcpy(&word, bytes, binary->word_size);
+	return binary->word_size == sizeof(int32_t) ? (uint64_t)(int32_t)word : word;
+}
+
+uint64_t *binary_table(const struct binary *binary, const struct binary_range *range, size_t *count)
+{
+	uint64_t size = range->end - range->start, *words;
+	const char *bytes = binary_bytes(binary, range->start, size);
+
+	if (!bytes || size % binary->word_size)
 		return NULL;
-	table = xmemdup(bytes, range->end - range->start);
+	*count = size / binary->word_size;
+	words = xcalloc(*count + 1, sizeof(*words));
+	for (size_t i = 0; i < *count; i++)
+		words[i] = read_word(binary, bytes + i * binary->word_size);
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));) {
 		GElf_Shdr header = section_header(binary, section);
 
-		if (header.sh_type != SHT_RELA)
+		if (header.sh_type != SHT_RELA && header.sh_type != SHT_REL)
 			continue;
-		if (binary->relocatable && header.sh_info == range->start >> SECTION_SHIFT)
-			relocate(binary, section, table, range);
-		else if (!binary->relocatable && header.sh_flags & SHF_ALLOC)
-			relocate_dynamically(binary, section, table, range);
+		if (binary->relocatable ? header.sh_info == range->start >> SECTION_SHIFT :
+					  header.sh_flags & SHF_ALLOC)
+			relocate(binary, section, words, range);
 	}
-	return table;
+	return words;
 }
 
 const struct binary_function *binary_function_at(const struct binary *binary, uint64_t address)

@@ -24,6 +24,7 @@ struct binary_function {
 
 struct binary {
 	bool relocatable;
+	unsigned int word_size;
 	const struct arch *arch; /* NULL if it has no port */
 	/* By address. Aliases are neighbours, the one in the source first. */
 	struct binary_function *functions;
@@ -51,8 +52,11 @@ bool binary_between(const struct binary *binary, const char *start, const char *
 
 /* @size bytes as the file has them, or NULL if no one section holds them. */
 const void *binary_bytes(const struct binary *binary, uint64_t address, uint64_t size);
-/* A copy of @range with its 64-bit relocations applied, for the caller to free; or NULL. */
-void *binary_table(const struct binary *binary, const struct binary_range *range);
+/* The words of @range, sign-extended and relocated, for the caller to free; or NULL. */
+uint64_t *binary_table(const struct binary *binary, const struct binary_range *range,
+		       size_t *count);
+/* The address that a sum of such words stands for. */
+uint64_t binary_address(const struct binary *binary, uint64_t sum);
 
 /* The first of the functions that hold @address, or NULL. */
 const struct binary_function *binary_function_at(const struct binary *binary, uint64_t address);

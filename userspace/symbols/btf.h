@@ -3,10 +3,8 @@
 #ifndef XTRACE_SYMBOLS_BTF_H
 #define XTRACE_SYMBOLS_BTF_H
 
-#include <bpf/btf.h>
-
+#include "symbols/btf_types.h"
 #include "symbols/catalog.h"
-#include "arch/prototype.h"
 
 #define BTF_DIRECTORY "/sys/kernel/btf"
 
@@ -26,9 +24,8 @@ void btf_forget_modules(void);
  */
 uint32_t btf_find_function(struct catalog *catalog, const struct symbol *symbol,
 			   unsigned int alias);
-/* The description of a type of that module's BTF. It is never freed. */
-const struct value_type *btf_value_type(const char *module, uint32_t id);
-/* The same of a pointer to that type. */
-const struct value_type *btf_pointer_type(const char *module, uint32_t id);
+/* That function's type. */
+struct signature btf_signature(struct catalog *catalog, const struct symbol *symbol,
+			       unsigned int alias);
 
 #endif

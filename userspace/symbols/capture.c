@@ -6,6 +6,7 @@
 #include "arch/arch.h"
 #include "base/memory.h"
 #include "symbols/btf.h"
+#include "symbols/source.h"
 #include "symbols/strings.h"
 
 /* A BPF hook has four bits for xtrace_capture.length. */
@@ -87,9 +88,10 @@ static void choose_strings(const struct btf *btf, const struct btf_type *functio
 	}
 }
 
-static struct prototype *place_all(const struct btf *btf, const char *module, const char *name,
+static struct prototype *place_all(struct btf_types *types, const char *name,
 				   const struct btf_type *function, unsigned int arguments)
 {
+	const struct btf *btf = types->btf;
 	const struct btf_param *params = btf_params(function);
 	unsigned int count = btf_vlen(function);
 	struct prototype *prototype =
@@ -97,17 +99,17 @@ static struct prototype *place_all(const struct btf *btf, const char *module, co
 	struct placement placement = {};
 
 	place_result(result_as_string(btf, function, name) ?:
-							     btf_value_type(module, function->type),
+							     btf_value_type(types, function->type),
 		     &prototype->result, &placement);
 	/* A last parameter with no type stands for "...". */
 	for (unsigned int i = 0; i < count && params[i].type; i++) {
 		struct parameter *parameter = &prototype->parameters[prototype->nr_parameters++];
 
 		parameter->name = btf__name_by_offset(btf, params[i].name_off);
-		parameter->type = btf_value_type(module, params[i].type);
+		parameter->type = btf_value_type(types, params[i].type);
 		parameter->word = arch_running()->place_argument(&placement, parameter->type);
 		if (placement.by_reference)
-			parameter->type = btf_pointer_type(module, params[i].type);
+			parameter->type = btf_pointer_type(types, params[i].type);
 		fit(parameter, XTRACE_MAX_WORDS);
 	}
 	choose_strings(btf, function, prototype);
@@ -118,19 +120,22 @@ static struct prototype *place_all(const struct btf *btf, const char *module, co
 struct prototype *prototype_read(struct catalog *catalog, const struct symbol *symbol,
 				 unsigned int alias, unsigned int arguments)
 {
-	uint32_t id = btf_find_function(catalog, symbol, alias);
-	const struct btf *btf = btf_of_module(symbol->module);
+	struct signature signature = btf_of_module(symbol->module) ?
+					     btf_signature(catalog, symbol, alias) :
+					     source_signature(symbol);
 	const struct btf_type *function;
+	const struct btf *btf;
 
-	if (!id)
+	if (!signature.types)
 		return NULL;
-	function = btf__type_by_id(btf, btf__type_by_id(btf, id)->type);
+	btf = signature.types->btf;
+	function = btf__type_by_id(btf, signature.id);
 	if (!is_placeable(btf, function->type))
 		return NULL;
 	for (int i = 0; i < btf_vlen(function); i++)
 		if (!is_placeable(btf, btf_params(function)[i].type))
 			return NULL;
-	return place_all(btf, symbol->module, symbol->names[alias], function, arguments);
+	return place_all(signature.types, symbol->names[alias], function, arguments);
 }
 
 struct xtrace_capture prototype_capture(const struct prototype *prototype, unsigned int arguments)

@@ -10,7 +10,7 @@
 
 /*
  * The running kernel's prototype of @symbol, cut to its first @arguments; the caller
- * frees it. NULL unless BTF surely describes this very function.
+ * frees it. NULL unless BTF, or without it DWARF, surely describes this very function.
  */
 struct prototype *prototype_read(struct catalog *catalog, const struct symbol *symbol,
 				 unsigned int alias, unsigned int arguments);

@@ -9,11 +9,14 @@
 
 #include "base/memory.h"
 #include "base/terminal.h"
+#include "symbols/dwarf_types.h"
 #include "symbols/elf_file.h"
 
 struct definition {
 	Dwarf_Addr address;
 	struct source_line source;
+	Dwarf_Die function;
+	uint32_t signature; /* its id in debug_file.types; 0 if it has none */
 };
 
 struct debug_file {
@@ -23,6 +26,7 @@ struct debug_file {
 	struct definition *definitions; /* by address */
 	size_t nr_definitions;
 	Dwarf_Addr text; /* _stext; 0 in a module */
+	struct btf_types *types;
 
 	/* Of the compilation unit being read. */
 	Dwarf_Addr bias;
@@ -147,6 +151,7 @@ static int add_definition(Dwarf_Die *function, void *context)
 				start + file->bias,
 				{ path, from_directory(path, file->directory), line,
 				  file->hides_reshaping || is_reshaped(function) },
+				*function,
 			};
 	}
 	return DWARF_CB_OK;
@@ -223,9 +228,9 @@ static Dwarf_Addr find_address(const struct debug_file *file, const struct symbo
 	return count == 1 && !file->text ? address : 0;
 }
 
-const struct source_line *debug_file_find(struct debug_file *file, const struct symbol *symbol)
+static struct definition *find_definition(struct debug_file *file, const struct symbol *symbol)
 {
-	struct definition key, *found;
+	struct definition key;
 
 	if (!file->symbols) {
 		read_symbols(file);
@@ -234,6 +239,33 @@ const struct source_line *debug_file_find(struct debug_file *file, const struct 
 	key.address = find_address(file, symbol);
 	if (!key.address || !file->definitions)
 		return NULL;
-	found = bsearch(&key, file->definitions, file->nr_definitions, sizeof(key), by_address);
+	return bsearch(&key, file->definitions, file->nr_definitions, sizeof(key), by_address);
+}
+
+const struct source_line *debug_file_find(struct debug_file *file, const struct symbol *symbol)
+{
+	const struct definition *found = find_definition(file, symbol);
+
 	return found ? &found->source : NULL;
+}
+
+static void read_signatures(struct debug_file *file)
+{
+	struct dwarf_types *types = dwarf_types_new();
+
+	for (size_t i = 0; i < file->nr_definitions; i++)
+		file->definitions[i].signature =
+			dwarf_types_add_function(types, &file->definitions[i].function);
+	file->types = btf_types_new(dwarf_types_finish(types));
+}
+
+struct signature debug_file_signature(struct debug_file *file, const struct symbol *symbol)
+{
+	const struct definition *found = find_definition(file, symbol);
+
+	if (found && !file->types)
+		read_signatures(file);
+	if (!found || !found->signature)
+		return (struct signature){};
+	return (struct signature){ file->types, found->signature };
 }

@@ -12,5 +12,6 @@ struct debug_file *debug_file_open(const char *path, const char **problem);
 void debug_file_close(struct debug_file *file);
 const void *debug_file_build_id(const struct debug_file *file, size_t *size);
 const struct source_line *debug_file_find(struct debug_file *file, const struct symbol *symbol);
+struct signature debug_file_signature(struct debug_file *file, const struct symbol *symbol);
 
 #endif

@@ -140,7 +140,7 @@ static struct debug_file *open_module(const char *module, const char *build_id)
 	return NULL;
 }
 
-const struct source_line *source_find(const struct symbol *symbol)
+static struct debug_file *file_of(const struct symbol *symbol)
 {
 	const char *module = symbol->module ?: CORE_MODULE, *recorded = symbol->build_id ?: "";
 	struct module_sources *found = NULL;
@@ -159,5 +159,20 @@ const struct source_line *source_find(const struct symbol *symbol)
 						 open_module(module, running ?: symbol->build_id) };
 		free(running);
 	}
-	return found->file ? debug_file_find(found->file, symbol) : NULL;
+	return found->file;
+}
+
+const struct source_line *source_find(const struct symbol *symbol)
+{
+	struct debug_file *file = file_of(symbol);
+
+	return file ? debug_file_find(file, symbol) : NULL;
+}
+
+struct signature source_signature(const struct symbol *symbol)
+{
+	const char *name = symbol->names[0];
+	struct debug_file *file = name[name_stem_length(name)] ? NULL : file_of(symbol);
+
+	return file ? debug_file_signature(file, symbol) : (struct signature){};
 }

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Where functions are defined, from the DWARF of a debug vmlinux and of modules. */
+/* Where and how functions are defined, from the DWARF of a debug vmlinux and of modules. */
 #ifndef XTRACE_SYMBOLS_SOURCE_H
 #define XTRACE_SYMBOLS_SOURCE_H
 
+#include "symbols/btf_types.h"
 #include "symbols/catalog.h"
 
 #define SOURCE_REMEDY \
@@ -21,5 +22,7 @@ void source_add_path(const char *path);
 void source_set_release(const char *release);
 /* NULL if no debug information is found, or if it is another build's. */
 const struct source_line *source_find(const struct symbol *symbol);
+/* None for a clone either, whose parameters the compiler has changed. */
+struct signature source_signature(const struct symbol *symbol);
 
 #endif

@@ -9,8 +9,8 @@
 
 #include "base/memory.h"
 
-static const struct value_type constant_string = { "const char *", TYPE_STRING, 8, 0, NULL };
-static const struct value_type mutable_string = { "char *", TYPE_STRING, 8, 0, NULL };
+static struct value_type constant_string = { "const char *", TYPE_STRING };
+static struct value_type mutable_string = { "char *", TYPE_STRING };
 
 static const struct btf_type *unqualified(const struct btf *btf, uint32_t id, bool *is_const)
 {
@@ -36,6 +36,7 @@ static const struct value_type *string_type(const struct btf *btf, uint32_t id)
 
 	if (!type || !btf_is_int(type) || strcmp(btf__name_by_offset(btf, type->name_off), "char"))
 		return NULL;
+	constant_string.size = mutable_string.size = btf__pointer_size(btf);
 	return is_const ? &constant_string : &mutable_string;
 }
 

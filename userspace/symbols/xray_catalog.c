@@ -58,13 +58,15 @@ static void find_fentry_sites(const struct binary *binary, struct sites *sites)
 {
 	struct binary_range range;
 	uint64_t *addresses;
+	size_t count;
 
 	if (!binary_section(binary, binary->arch->entry_table, &range) &&
 	    !binary_between(binary, "__start_mcount_loc", "__stop_mcount_loc", &range))
 		return;
-	addresses = binary_table(binary, &range);
-	for (size_t i = 0; addresses && i < (range.end - range.start) / sizeof(*addresses); i++) {
-		const struct binary_function *function = binary_function_at(binary, addresses[i] + binary->arch->entry_table_lead);
+	addresses = binary_table(binary, &range, &count);
+	for (size_t i = 0; addresses && i < count; i++) {
+		uint64_t site = binary_address(binary, addresses[i] + binary->arch->entry_table_lead);
+		const struct binary_function *function = binary_function_at(binary, site);
 
 		if (function)
 			sites[function - binary->functions].fentry = true;

@@ -5,13 +5,17 @@
 
 #include "base/memory.h"
 
+#define SLED_WORDS (sizeof(struct xray_sled) / sizeof(uint64_t))
+
 /* compiler-rt numbers the functions in the same way: by runs of sleds. */
 static void add_sled(struct xray_map *map, struct xray_sled *sled, uint64_t place)
 {
 	if (sled->version >= XRAY_MAP_VERSION || map->binary->relocatable) {
-		sled->address += place + offsetof(struct xray_sled, address);
-		sled->function += place + offsetof(struct xray_sled, function);
+		sled->address += place;
+		sled->function += place + map->binary->word_size;
 	}
+	sled->address = binary_address(map->binary, sled->address);
+	sled->function = binary_address(map->binary, sled->function);
 	if (!map->nr_functions || map->functions[map->nr_functions - 1].address != sled->function)
 		*ARRAY_APPEND(map->functions, map->nr_functions) = (struct xray_function){
 			.address = sled->function,
@@ -26,6 +30,7 @@ struct xray_map *xray_map_open(const char *path)
 	struct binary *binary = binary_open(path);
 	struct binary_range range;
 	struct xray_map *map;
+	size_t words;
 
 	if (!binary)
 		return NULL;
@@ -34,15 +39,15 @@ struct xray_map *xray_map_open(const char *path)
 	if (!binary_section(binary, XRAY_MAP_SECTION, &range) || range.start == range.end)
 		return map;
 
-	map->sleds = binary_table(binary, &range);
-	if (!map->sleds || (range.end - range.start) % sizeof(*map->sleds)) {
+	map->sleds = (struct xray_sled *)binary_table(binary, &range, &words);
+	if (!map->sleds || words % SLED_WORDS) {
 		complain("%s: its " XRAY_MAP_SECTION " section is damaged, or has been stripped",
 			 path);
 		xray_map_close(map);
 		return NULL;
 	}
-	for (size_t i = 0; i < (range.end - range.start) / sizeof(*map->sleds); i++)
-		add_sled(map, &map->sleds[i], range.start + i * sizeof(*map->sleds));
+	for (size_t i = 0; i < words / SLED_WORDS; i++)
+		add_sled(map, &map->sleds[i], range.start + i * SLED_WORDS * binary->word_size);
 	return map;
 }
 

@@ -19,6 +19,7 @@ enum xray_kind {
 	XRAY_TYPED_EVENT,
 };
 
+/* Four words, as a 64-bit file has them. */
 struct xray_sled {
 	/* In the section, from version 2, each of the two is relative to its own field. */
 	uint64_t address;

@@ -60,7 +60,7 @@ static void __init read_physical_count(void)
 	u32 *const *read;
 
 	for (read = xtrace_counter_reads; *read; read++)
-		kernel_call(__patch_text_real)(*read, **read & ~VIRTUAL_COUNT, true);
+		xtrace_arch_write_insn(*read, **read & ~VIRTUAL_COUNT);
 }
 
 int __init xtrace_arch_init(void)

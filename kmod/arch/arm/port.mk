@@ -2,4 +2,5 @@
 
 port-objects := trampoline.o symbols.o locks.o memory.o prologue.o literal.o branch.o unwind.o \
 	stub.o text.o init.o
-port-helpers := $(addprefix arch/common/, arch_timer.o island.o kretprobe.o site.o) log/dispatch.o
+port-helpers := $(addprefix arch/common/, arch_timer.o island.o kretprobe.o meeting.o site.o) \
+	log/dispatch.o

@@ -5,7 +5,6 @@
 
 #include <linux/memblock.h>
 #include <linux/set_memory.h>
-#include <linux/stop_machine.h>
 #include <linux/vmalloc.h>
 #include <asm/patch.h>
 #include <asm/unwind.h>
@@ -20,7 +19,6 @@
 	X(module_kallsyms_on_each_symbol)	\
 	X(set_memory_ro)			\
 	X(set_memory_x)				\
-	X(stop_machine_cpuslocked)		\
 	X(unwind_table_add)			\
 	X(unwind_table_del)			\
 	X(__patch_text_real)			\

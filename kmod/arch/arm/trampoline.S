@@ -142,8 +142,10 @@ ENDPROC(\name)
 
 /* Pushes a struct arch_regs, and calls xtrace_dispatch(). */
 .macro CALL_C called
-SYM_CODE_START_LOCAL(xtrace_save_\called)
  UNWIND(.fnstart)
+	/* At the start of a table's entry, the unwinder takes the frame for empty. */
+	nop
+SYM_CODE_START_LOCAL(xtrace_save_\called)
 	_ASM_NOKPROBE(xtrace_save_\called)
 	DESCRIBE_STACK \called
  UNWIND(.pad	#24)

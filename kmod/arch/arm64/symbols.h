@@ -3,6 +3,7 @@
 #ifndef XTRACE_ARCH_ARM64_SYMBOLS_H
 #define XTRACE_ARCH_ARM64_SYMBOLS_H
 
+#include <linux/mm.h>
 #include <linux/set_memory.h>
 #include <linux/vmalloc.h>
 #include <clocksource/arm_arch_timer.h>
@@ -16,7 +17,6 @@
 #endif
 
 #define ARM64_FUNCTIONS(X)			\
-	X(aarch64_insn_patch_text)		\
 	X(aarch64_insn_patch_text_nosync)	\
 	X(arch_timer_get_rate)			\
 	X(ftrace_location_range)		\

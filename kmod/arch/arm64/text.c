@@ -2,10 +2,9 @@
 /* Writing live text, and seeing kprobes do so. */
 #include "arch/arm64/internal.h"
 
-/* P2 */
-void xtrace_arch_write_text(void **addresses, u32 *insns, unsigned int count)
+void xtrace_arch_write_insn(void *address, u32 insn)
 {
-	WARN_ON_ONCE(kernel_call(aarch64_insn_patch_text)(addresses, insns, count));
+	WARN_ON_ONCE(kernel_call(aarch64_insn_patch_text_nosync)(address, insn));
 }
 
 /* arch_prepare_kprobe() cannot be traced here. It looks its address up with this one. */

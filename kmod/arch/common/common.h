@@ -32,6 +32,14 @@ static inline void arch_divert_return(struct kretprobe_instance *instance, struc
 /* Takes the results from the registers that a kretprobe's handler gets. */
 static inline void arch_regs_after_return(struct arch_regs *regs, struct pt_regs *trap);
 
+/* meeting.c */
+
+/* Holds the other CPUs meanwhile. */
+void xtrace_write_text(void **addresses, const u32 *insns, unsigned int count);
+
+/* With interrupts off. It cleans the caches of all CPUs. */
+void xtrace_arch_write_insn(void *address, u32 insn);
+
 /* site.c, for instructions of 32 bits */
 
 static inline unsigned long stub_address(const struct site *site)
@@ -45,7 +53,5 @@ static inline u32 insn_at(unsigned long address)
 }
 
 static inline u32 arch_branch_to_stub(const struct site *site);
-/* Stops the other CPUs meanwhile. */
-void xtrace_arch_write_text(void **addresses, u32 *insns, unsigned int count);
 
 #endif

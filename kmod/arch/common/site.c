@@ -37,9 +37,8 @@ void xtrace_arch_queue_restore(const struct site *site)
 void xtrace_arch_commit_sites(void)
 {
 	assert_kernel_lock(text_mutex);
-	assert_cpus_locked();
 	if (nr_queued)
-		xtrace_arch_write_text(addresses, insns, nr_queued);
+		xtrace_write_text(addresses, insns, nr_queued);
 	nr_queued = 0;
 }
 

@@ -9,7 +9,7 @@ rounds=50000 settle=3
 wanted xtrace || return 0
 untraced read $rounds /dev/zero
 load_xtrace
-./xtracectl record -f '*' --max-overhead 5% -o "$scratch/data" -- \
+xtracectl record -f '*' --max-overhead 5% -o "$scratch/data" -- \
 	"$bin/workload" read $rounds /dev/zero $settle > "$scratch/times"
 rmmod xtrace
 calls=$(calls_in "$scratch/data")

@@ -17,7 +17,7 @@ for tracer in $(call_tracers); do
 done
 
 # Where they would be detached one by one, a call costs what it does above.
-if wanted xtrace-bpf && [[ -e $tracefs/available_filter_functions_addrs ]]; then
+if wanted xtrace-bpf && [[ $arch == x86 && -e $tracefs/available_filter_functions_addrs ]]; then
 	trace xtrace-bpf "$getppid,__ia32_sys_[a-f]*,__ia32_sys_s*,__ia32_compat_sys_*" everyone \
 		"$bin/workload" getppid $rounds > "$scratch/times"
 	expect "recorded == rounds" "xtrace-bpf recorded $recorded of $rounds calls"

@@ -10,8 +10,8 @@ rounds=2000
 # open_time OPTION...
 open_time()
 {
-	./xtracectl record -o "$scratch/data" "$@" -- "$bin/workload" open $rounds > /dev/null
-	./xtracectl report --json -i "$scratch/data" -f do_sys_openat2 | jq -r '.functions[0] | .calls, .p50_ns' |
+	xtracectl record -o "$scratch/data" "$@" -- "$bin/workload" open $rounds > /dev/null
+	xtracectl report --json -i "$scratch/data" -f do_sys_openat2 | jq -r '.functions[0] | .calls, .p50_ns' |
 		xargs > "$scratch/row"
 	read -r calls median < "$scratch/row"
 	# BPF loses the events of an interrupt that lands in one of its programs.
@@ -38,7 +38,7 @@ load_xtrace
 compare xtrace '*'
 
 # Patching takes long, so the rest select just the functions that the loop calls.
-./xtracectl report --json -i "$scratch/data" |
+xtracectl report --json -i "$scratch/data" |
 	jq -r ".functions[] | select(.calls >= $rounds).name" | sort -u > "$scratch/called"
 called=$(< "$scratch/called")
 compare 'xtrace --args' "$called" --args
@@ -46,11 +46,11 @@ compare 'xtrace --clock mono' "$called" --clock mono
 
 # What the other recording costs can be taken out only of the functions that both have.
 alone=$(open_time -f do_sys_openat2)
-./xtracectl start -f "$called" > /dev/null
+xtracectl start -f "$called" > /dev/null
 deviation 'xtrace beside a recording' "$alone" "$(open_time -f "$called")"
-./xtracectl stop
+xtracectl stop
 rmmod xtrace
 
 wanted xtrace-bpf || return 0
-called=$(./xtracectl list --engine bpf --csv '*' | cut -d, -f1 | grep -xFf "$scratch/called")
+called=$(xtracectl list --engine bpf --csv '*' | cut -d, -f1 | grep -xFf "$scratch/called")
 compare 'xtrace --engine bpf' "$called" --engine bpf

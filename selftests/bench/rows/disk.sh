@@ -7,7 +7,7 @@
 
 if wanted xtrace; then
 	needs usual.data find
-	calls=$(./xtracectl report --json -i "$results/usual.data" | jq '[.functions[].calls] | add')
+	calls=$(xtracectl report --json -i "$results/usual.data" | jq '[.functions[].calls] | add')
 	figure disk xtrace "$(stat -c %s "$results/usual.data") / $calls"
 fi
 

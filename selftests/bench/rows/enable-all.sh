@@ -15,17 +15,17 @@ on_and_off()
 }
 
 if wanted xtrace; then
-	fetch_from_host ./xtracectl "$(command -v insmod)" "build/$kernel/xtrace.ko"
+	fetch_from_host "$built/xtracectl" "$(command -v insmod)" "build/$kernel/xtrace.ko"
 	insmod --version > /dev/null
 	timed insmod "build/$kernel/xtrace.ko"
 	load_time=$elapsed
-	timed ./xtracectl enable '*'
+	timed xtracectl enable '*'
 	enable_time=$elapsed
-	enabled=$(./xtracectl status --json | jq .enabled)
+	enabled=$(xtracectl status --json | jq .enabled)
 	figure reach xtrace "100 * $enabled / $functions"
-	figure hooked xtrace "$(./xtracectl status --json | jq .hooked)"
-	timed ./xtracectl disable --all
-	sites=$(./xtracectl status --json | jq .patched_sites)
+	figure hooked xtrace "$(xtracectl status --json | jq .hooked)"
+	timed xtracectl disable --all
+	sites=$(xtracectl status --json | jq .patched_sites)
 	rmmod xtrace
 	expect "sites == 0" "$sites sites stayed patched"
 	on_and_off xtrace

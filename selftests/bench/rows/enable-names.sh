@@ -9,15 +9,15 @@ awk 'NF == 1 && $1 !~ /^__ftrace_invalid|\./ && !seen[$1]++' "$tracefs/available
 	awk 'NR % 30 == 0' > "$scratch/candidates"
 
 if wanted xtrace; then
-	fetch_from_host ./xtracectl
+	fetch_from_host "$built/xtracectl"
 	load_xtrace
-	./xtracectl list --refused --json | jq -r '.[].name' > "$scratch/refused"
+	xtracectl list --refused --json | jq -r '.[].name' > "$scratch/refused"
 	rmmod xtrace
 	grep -m 1000 -vxFf "$scratch/refused" "$scratch/candidates" > "$scratch/names"
 
 	load_xtrace
-	timed ./xtracectl enable --list "$scratch/names"
-	enabled=$(./xtracectl status --json | jq .enabled)
+	timed xtracectl enable --list "$scratch/names"
+	enabled=$(xtracectl status --json | jq .enabled)
 	rmmod xtrace
 	expect "enabled >= 1000" "xtrace enabled $enabled functions"
 	figure enable-names xtrace "$elapsed / 1e9"

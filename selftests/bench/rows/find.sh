@@ -10,10 +10,10 @@ job=(find /sys -fprint /dev/null)
 
 if wanted xtrace; then
 	load_xtrace
-	./xtracectl record -f '*' -o "$scratch/usual.data" -- "${job[@]}"
-	./xtracectl record -f '*' --args -o "$scratch/args.data" -- find /sys/kernel -fprint /dev/null
+	xtracectl record -f '*' -o "$scratch/usual.data" -- "${job[@]}"
+	xtracectl record -f '*' --args -o "$scratch/args.data" -- find /sys/kernel -fprint /dev/null
 	rmmod xtrace
-	./xtracectl report --json -i "$scratch/usual.data" > "$scratch/report"
+	xtracectl report --json -i "$scratch/usual.data" > "$scratch/report"
 	calls=$(jq '[.functions[].calls] | add' "$scratch/report")
 	lost=$(jq .lost_events "$scratch/report")
 	expect "calls > 500000" "xtrace recorded only $calls calls"
@@ -21,7 +21,7 @@ if wanted xtrace; then
 	mv "$scratch"/{usual,args}.data "$results"
 fi
 
-if wanted trace-cmd; then
+if wanted trace-cmd && [[ $arch == x86 ]]; then
 	trace-cmd record -p function_graph -F -o "$scratch/trace.dat" "${job[@]}" > /dev/null 2>&1
 	read -r events lost < <(trace-cmd report --stat -i "$scratch/trace.dat" |
 		awk '/^read events:/ { events += $3 } /^overrun:/ { lost += $2 } END { print events + 0, lost + 0 }')

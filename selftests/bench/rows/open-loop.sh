@@ -10,7 +10,7 @@ untraced open $rounds
 
 record_open()
 {
-	timed ./xtracectl record -o "$scratch/data" -- "$bin/workload" open "$1" > "$scratch/times"
+	timed xtracectl record -o "$scratch/data" -- "$bin/workload" open "$1" > "$scratch/times"
 	total_cpu=$cpu
 	read_times
 	recorder_cpu=$((total_cpu - cpu))
@@ -21,7 +21,7 @@ record_open()
 
 if wanted xtrace; then
 	load_xtrace
-	./xtracectl enable '*'
+	xtracectl enable '*'
 	record_open 1
 	record_open 1
 	fixed_cpu=$recorder_cpu fixed_calls=$calls
@@ -29,7 +29,8 @@ if wanted xtrace; then
 	rmmod xtrace
 	calls=$((calls - fixed_calls))
 	figure open-loop xtrace "$cpu / $base_cpu"
-	figure growth xtrace "($cpu - $base_cpu) / $calls"
+	growth="(($cpu - $base_cpu) / $calls)"
+	figure growth xtrace "$growth"
 	figure recorder xtrace "($recorder_cpu - $fixed_cpu) / $calls"
 fi
 
@@ -41,4 +42,5 @@ if wanted function_graph; then
 	read_times
 	figure open-loop function_graph "$cpu / $base_cpu"
 	figure growth function_graph "($cpu - $base_cpu) / $recorded"
+	! wanted xtrace || figure growth-share xtrace "100 * $growth / (($cpu - $base_cpu) / $recorded)"
 fi

@@ -9,7 +9,7 @@ wanted xtrace || return 0
 needs usual.data find
 data=$scratch/long.data
 "$bin/repeat" "$results/usual.data" $((30000000 / $(calls_in "$results/usual.data") + 1)) > "$data"
-end=$(./xtracectl report --json -n 1 -i "$data" | jq .duration_ns)
+end=$(xtracectl report --json -n 1 -i "$data" | jq .duration_ns)
 late=$((end - 50000000))ns,$((end - 49000000))ns
 
 # least THREADS VERB: prints nanoseconds.
@@ -19,7 +19,7 @@ least()
 
 	read -ra words <<< "$2"
 	for _ in 1 2 3; do
-		XTRACE_THREADS=$1 timed ./xtracectl "${words[@]}" -i "$data" &> /dev/null
+		XTRACE_THREADS=$1 timed xtracectl "${words[@]}" -i "$data" &> /dev/null
 		echo "$elapsed"
 	done | sort -n | sed -n 1p
 }

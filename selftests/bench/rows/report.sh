@@ -26,11 +26,11 @@ if wanted xtrace || wanted llvm-xray; then
 fi
 
 if wanted xtrace; then
-	XTRACE_THREADS=1 summarize xtrace "$calls" ./xtracectl report -i "$results/usual.data"
+	XTRACE_THREADS=1 summarize xtrace "$calls" xtracectl report -i "$results/usual.data"
 fi
 
 if wanted llvm-xray; then
-	./xtracectl export --to xray -i "$results/usual.data" -o "$scratch/xray"
+	xtracectl export --to xray -i "$results/usual.data" -o "$scratch/xray"
 	summarize llvm-xray "$calls" llvm-xray-19 account --instr_map "$scratch/xray.map" "$scratch/xray"
 fi
 

@@ -28,7 +28,7 @@ for size in usual tenfold; do
 		*xray) command+=(-i "$data" -o "$scratch/export") ;;
 		*) command+=(-i "$data") ;;
 		esac
-		timed ./xtracectl "${command[@]}" > /dev/null
+		timed xtracectl "${command[@]}" > /dev/null
 		rm -f "$scratch"/export*
 		figure "scaling-time${suffix#usual}" "$verb" "$cpu / 1e9"
 		figure "scaling-memory${suffix#usual}" "$verb" "$memory / 1e6"
@@ -37,7 +37,7 @@ for size in usual tenfold; do
 done
 figure most-memory xtrace "$most / 1e6"
 
-timed ./xtracectl report --json -i "$scratch/long.data" > "$scratch/report"
+timed xtracectl report --json -i "$scratch/long.data" > "$scratch/report"
 calls=$(jq '[.functions[].calls] | add' "$scratch/report")
 expect "calls >= 100000000" "the long recording has only $calls calls"
 figure scaling-calls 'long recording' "$calls / 1e6"

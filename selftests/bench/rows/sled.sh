@@ -13,11 +13,11 @@ for sleds in fentry xray; do
 	name=$(basename "$module" .ko)
 	insmod "$module"
 	load_xtrace
-	found=$(./xtracectl list --json "${name}_leaf" | jq -r '.[].sleds')
+	found=$(xtracectl list --json "${name}_leaf" | jq -r '.[].sleds')
 	rmmod xtrace
 	[[ $found == "$sleds" ]] || die "$module should have $sleds sleds, not '$found'"
 
-	loop=("$bin/stopwatch" "$scratch/times" build/selftests/bin/drive "$name" "leaf $rounds")
+	loop=("$bin/stopwatch" "$scratch/times" "$built/build/selftests/bin/drive" "$name" "leaf $rounds")
 	"${loop[@]}"
 	"${loop[@]}"
 	read_times

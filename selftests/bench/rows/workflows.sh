@@ -9,7 +9,7 @@ rounds=10000
 # xtrace_adds LOOP FUNCTION OPTION...: prints the formula.
 xtrace_adds()
 {
-	./xtracectl record -o "$scratch/data" "${@:3}" -- "$bin/workload" "$1" $rounds > "$scratch/times"
+	xtracectl record -o "$scratch/data" "${@:3}" -- "$bin/workload" "$1" $rounds > "$scratch/times"
 	recorded=$(calls_in "$scratch/data" -f "$2")
 	expect "recorded >= rounds" "xtrace recorded $recorded of $rounds calls with ${*:3}"
 	read_times
@@ -35,9 +35,9 @@ if wanted xtrace; then
 	figure mono xtrace "$(xtrace_adds getppid "$getppid" -f "$getppid" --clock mono) - $reads"
 	figure mono-reads xtrace "$reads"
 	figure trigger xtrace "$(xtrace_adds getppid "$getppid" -f "$getppid" --trigger "$getppid>1s")"
-	./xtracectl start -f "$getppid" > /dev/null
+	xtracectl start -f "$getppid" > /dev/null
 	figure shared xtrace "$(xtrace_adds getppid "$getppid" -f "$getppid")"
-	./xtracectl stop
+	xtracectl stop
 
 	untraced open $rounds
 	outer=$(xtrace_adds open do_sys_openat2 --under do_sys_openat2)

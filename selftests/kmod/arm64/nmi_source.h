@@ -7,6 +7,12 @@
 
 static DEFINE_PER_CPU(struct perf_event *, counter);
 
+/* A stub lies outside the module, where it has no symbol. */
+static notrace bool must_unwind(const char *symbol)
+{
+	return strstr(symbol, "[xtrace]") || strstarts(symbol, "0x");
+}
+
 static notrace bool is_kernel_entry(const char *symbol)
 {
 	return strstarts(symbol, "el0t_64_");

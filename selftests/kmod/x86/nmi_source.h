@@ -6,6 +6,11 @@
 
 static struct hrtimer timer;
 
+static notrace bool must_unwind(const char *symbol)
+{
+	return strstr(symbol, "[xtrace]");
+}
+
 static notrace bool is_kernel_entry(const char *symbol)
 {
 	return strstarts(symbol, "entry_SYSCALL_64") || strstarts(symbol, "asm_");

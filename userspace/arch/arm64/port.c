@@ -40,6 +40,7 @@ static const struct arch_feature features[] = {
 	{ "atomics", "the module's fastest path",
 	  "without the LSE atomics of ARMv8.1, a call takes ten instructions more",
 	  .is_present = cpu_has },
+	KALLSYMS_ALL_FEATURE,
 	{ "kretprobes", "the module", "use a kernel with CONFIG_KRETPROBES",
 	  .symbol = "__kretprobe_trampoline", .required = true },
 	{ "ftrace-call-ops", "the module",
@@ -70,6 +71,7 @@ static const char *const stack_switchers[] = {
 const struct arch arm64_arch = {
 	.name = "aarch64",
 	.title = "arm64",
+	.machines = (const char *const[]){ "aarch64", "armv8l", NULL },
 	.word_size = ARM64_WORD_SIZE,
 	.argument_registers = ARCH_ARGUMENT_REGISTERS,
 	.result_registers = ARCH_RESULT_REGISTERS,

@@ -46,6 +46,7 @@ static const struct arch_feature features[] = {
 	{ "stable-tsc", "tsc as the default clock",
 	  "the kernel does not trust the TSC, so the slower mono clock is the default",
 	  .is_present = tsc_is_stable },
+	KALLSYMS_ALL_FEATURE,
 	{ "rethook", "the module", "use a kernel with CONFIG_RETHOOK",
 	  .symbol = "rethook_hook", .required = true },
 	{ "return-thunks", "the module's fast exits",
@@ -92,6 +93,7 @@ static const char *const stack_switchers[] = {
 const struct arch x86_arch = {
 	.name = "x86_64",
 	.title = "x86-64",
+	.machines = (const char *const[]){ "x86_64", NULL },
 	.word_size = X86_WORD_SIZE,
 	.argument_registers = ARCH_ARGUMENT_REGISTERS,
 	.result_registers = ARCH_RESULT_REGISTERS,
