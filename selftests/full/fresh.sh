@@ -36,6 +36,18 @@ check_demo()
 	assert_no_grep '^  APT ' screen
 }
 
+test_demo_on_arm()
+{
+	local arch
+
+	new_machine bookworm
+	for arch in arm64:arm64 arm:armmp; do
+		type_in "make demo ARCH=${arch%:*} && ls build/${arch%:*}/xtracectl build/${arch%:*}/xtrace.ko"
+		assert_grep "calls of [0-9]+ functions .* kernel 6\.12\..*-${arch#*:}, kmod engine" screen
+		assert_grep '^vfs_read +[0-9]' screen
+	done
+}
+
 test_build_on_debian_12()
 {
 	check_build bookworm

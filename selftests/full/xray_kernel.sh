@@ -12,7 +12,7 @@ kernel_build()
 (
 	# shellcheck source=scripts/cache.sh
 	. "$root/scripts/cache.sh"
-	echo "$cache/kernel-xray/build"
+	[[ $arch == x86 ]] && echo "$cache/kernel-xray/build" || echo "$cache/kernel-$arch-xray/build"
 )
 
 make_every_sled_under_load()
@@ -65,6 +65,7 @@ host_objtool_has_nothing_to_say()
 {
 	local build command
 
+	[[ $arch == x86 ]] || skip 'there is no objtool'
 	build=$(kernel_build)
 	# The link of vmlinux.o as kbuild made it, which ends with objtool.
 	command=$(sed -n 's/^savedcmd_vmlinux.o := //p' "$build/.vmlinux.o.cmd")
@@ -89,6 +90,7 @@ host_no_mitigation_is_lost()
 {
 	local vmlinux
 
+	[[ $arch == x86 ]] || skip 'there are no thunks'
 	vmlinux=$(kernel_build)/vmlinux
 	xtracectl list --binary "$vmlinux" --json | jq -r '.[] | "<\(.name)>:"' > with-sleds
 	objdump -d -j .text "$vmlinux" | awk '/>:$/ { name = $2 } /\tret|\t(call|jmp) +\*%/ { print name }' > bare

@@ -26,7 +26,7 @@ build_cleanly()
 	# sparse also has things to say of the kernel's own headers.
 	grep -vF "$headers" log > ours || true
 	assert_no_grep 'warning|error' ours
-	"$root/scripts/check-indirect-calls" xtrace.ko
+	[[ $1 == arm* ]] || "$root/scripts/check-indirect-calls" xtrace.ko
 }
 
 slow_warnings_sparse_objtool_and_indirect_calls_on_6_1()
@@ -37,6 +37,29 @@ slow_warnings_sparse_objtool_and_indirect_calls_on_6_1()
 test_warnings_sparse_objtool_and_indirect_calls_on_6_12()
 {
 	build_cleanly 6.12 C=1
+}
+
+test_warnings_and_sparse_on_arm64()
+{
+	build_cleanly arm64-6.12 C=1
+}
+
+test_warnings_and_sparse_on_arm()
+{
+	build_cleanly arm-6.12 C=1
+}
+
+test_an_arm_kernel_that_is_not_supported_stops_the_build()
+{
+	local flag headers
+
+	headers=$("$root/scripts/fetch" arm-6.12)/build
+	cp -rs "$root"/{Kbuild,common,kmod,uapi} .
+	for flag in CONFIG_THUMB2_KERNEL:CONFIG_THUMB2_KERNEL __LINUX_ARM_ARCH__=6:ARMv7; do
+		MAKEFLAGS='' assert_status 2 make -s -C "$headers" M="$PWD" "CFLAGS_kmod/arch/arm/init.o=-D${flag%:*}" \
+			kmod/arch/arm/init.o
+		assert_grep "#error \"xtrace .*${flag#*:}" stderr
+	done
 }
 
 # Debian's sparse cannot parse the headers of 6.18 and later.

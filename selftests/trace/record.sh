@@ -3,7 +3,7 @@
 #
 # The recorder: its command, its file, and how it ends.
 #
-# builds: build/xtracectl-32
+# builds: build/xtracectl-32 arm:xtracectl
 . "$root/selftests/lib/trace.sh"
 
 test_the_commands_status_and_the_old_file()
@@ -188,16 +188,21 @@ slow_wrong_options_are_named_and_change_nothing()
 
 slow_a_32_bit_tool_drives_a_64_bit_kernel()
 {
-	local engine
+	local engine tool=("$root/build/xtracectl-32")
 
+	[[ $arch != arm ]] || skip 'this kernel has 32 bits too'
+	if [[ $arch == arm64 ]]; then
+		tool=("$XTRACE_CACHE/arm-root/root/usr/lib/arm-linux-gnueabihf")
+		tool=("${tool[0]}/ld-linux-armhf.so.3" --library-path "${tool[0]}" "$root/build/arm/xtracectl")
+	fi
 	load_xtrace
 	for engine in kmod bpf; do
-		"$root/build/xtracectl-32" record --engine $engine --args -f "${sys}getppid" -- work getppid 100
+		"${tool[@]}" record --engine $engine --args -f "${sys}getppid" -- work getppid 100
 		assert_counts xtrace.data "${sys}getppid=100"
 		xtracectl report --json > report.json
 		assert_json report.json --arg arch "$HOSTTYPE" '.arch == $arch'
 	done
 	# So many functions share links, and --under takes kprobes.
-	"$root/build/xtracectl-32" record --engine bpf -f "${sys}[f-g]*" --under "${sys}getppid" -- work getppid 100
+	"${tool[@]}" record --engine bpf -f "${sys}[f-g]*" --under "${sys}getppid" -- work getppid 100
 	assert_counts xtrace.data "${sys}getppid=100"
 }

@@ -31,10 +31,10 @@ test_every_form_at_once()
 test_an_error_changes_nothing()
 {
 	load_xtrace
-	printf 'vfs_write\n\nvfs_raed\ndo_syscall_64\n' > list
+	printf 'vfs_write\n\nvfs_raed\nct_idle_enter\n' > list
 	assert_status 1 xtracectl enable --list list
 	assert_grep 'list:3: .*did you mean vfs_read' stderr
-	assert_grep "list:4: 'do_syscall_64' cannot be traced \(noinstr\)" stderr
+	assert_grep "list:4: 'ct_idle_enter' cannot be traced \(noinstr\)" stderr
 	assert_nothing_patched
 }
 

@@ -55,7 +55,7 @@ make_four_with_their_own_selections_filters_and_clocks()
 	defer rmdir $group
 	begin_recording "$out/sharing-all.data" -m 1M -a -f subject_leaf,subject_other
 	begin_recording "$out/sharing-cpu.data" -m 1M -a -C 1 --clock mono -f subject_leaf,subject_middle
-	begin_recording "$out/sharing-group.data" -m 1M -G sharing --clock tscp -f subject_leaf
+	begin_recording "$out/sharing-group.data" -m 1M -G sharing --clock "${counter/tsc/tscp}" -f subject_leaf
 	begin_recording "$out/sharing-under.data" -m 1M -a --args --under subject_middle -f subject_leaf
 	taskset 1 drive subject 'leaf 1000' 'other 7'
 	taskset 2 drive subject 'tree 10' 'leaf 1'

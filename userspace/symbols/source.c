@@ -66,20 +66,23 @@ void source_set_release(const char *release)
 	recorded_release = xstrdup(release);
 }
 
-static void add_indexed_modules(const char *release)
+static void add_indexed(const char *release, const char *module)
 {
 	const struct installed_modules *installed = modules_installed(release);
 
 	for (size_t i = 0; i < installed->count; i++) {
-		char *path = installed_module_path(installed, &installed->items[i]);
+		char *path;
 
+		if (strcmp(installed->items[i].name, module) != 0)
+			continue;
+		path = installed_module_path(installed, &installed->items[i]);
 		if (path)
 			*ARRAY_APPEND(candidates, nr_candidates) =
 				(struct candidate){ installed->items[i].name, path, false };
 	}
 }
 
-static void add_installed(void)
+static void add_installed(const char *module)
 {
 	static const char *const places[][2] = {
 		{ "/usr/lib/debug/boot/vmlinux-", "" },
@@ -93,13 +96,14 @@ static void add_installed(void)
 	release = recorded_release ?: running.release;
 	if (!*release || *release == '.' || strchr(release, '/'))
 		return;
-	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
+	for (size_t i = 0; !nr_modules && i < ARRAY_SIZE(places); i++) {
 		char *path = xasprintf("%s%s%s", places[i][0], release, places[i][1]);
 
 		add_candidates(path, false);
 		free(path);
 	}
-	add_indexed_modules(release);
+	if (strcmp(module, CORE_MODULE) != 0)
+		add_indexed(release, module);
 }
 
 static bool is_other_build(const struct debug_file *file, const char *wanted)
@@ -146,12 +150,11 @@ static struct debug_file *file_of(const struct symbol *symbol)
 	struct module_sources *found = NULL;
 	char *running;
 
-	if (!nr_modules)
-		add_installed();
 	for (size_t i = nr_modules; i-- && !found;)
 		if (!strcmp(modules[i].module, module) && !strcmp(modules[i].recorded, recorded))
 			found = &modules[i];
 	if (!found) {
+		add_installed(module);
 		running = recorded_release ? NULL : module_build_id(module);
 		found = ARRAY_APPEND(modules, nr_modules);
 		*found =

@@ -7,7 +7,7 @@
  */
 #include <linux/smp.h>
 
-#include "arch/common/common.h"
+#include "internal.h"
 #include "base/locks.h"
 
 /* In turns of a loop. Reading a clock might run text that is being written. */
