@@ -29,7 +29,14 @@ static size_t size_on(const struct lane *lane, unsigned int cpu)
 /* A ring needs addresses too, of which a 32-bit kernel has few. */
 static u64 memory_to_spare(void)
 {
-	return min_t(u64, (u64)si_mem_available() * PAGE_SIZE, VMALLOC_END - VMALLOC_START) / 2;
+	u64 addresses = (VMALLOC_END - VMALLOC_START) / 2;
+	struct buffer *buffer;
+	struct lane *lane;
+
+	for_each_lane(lane)
+		for_each_buffer(buffer, lane)
+			addresses -= min_t(u64, addresses, buffer->ring.nr_chunks * XTRACE_CHUNK_SIZE);
+	return min((u64)si_mem_available() * PAGE_SIZE / 2, addresses);
 }
 
 static int buffer_create(struct lane *lane, unsigned int cpu, size_t size)
@@ -59,7 +66,7 @@ int xtrace_buffers_alloc(struct lane *lane, struct xtrace_reason *why)
 	if (total > spare)
 		return refuse(
 			why, -ENOMEM,
-			"the buffers would take %lluM, and half of the free memory or of the vmalloc area is %lluM; try a smaller -m",
+			"the buffers would take %lluM, and half of the free memory, or what is left of half the vmalloc area, is %lluM; try a smaller -m",
 			total >> 20, spare >> 20);
 
 	lane->buffers = kcalloc(nr_cpu_ids, sizeof(*lane->buffers), GFP_KERNEL);
@@ -123,7 +130,7 @@ u64 xtrace_buffers_lost(const struct lane *lane)
 	u64 lost = 0;
 
 	for_each_buffer(buffer, lane)
-		lost += READ_ONCE(buffer->ring.shared->lost);
+		lost += read_count(&buffer->ring.shared->lost);
 	return lost;
 }
 

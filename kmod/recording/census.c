@@ -11,7 +11,7 @@ u64 xtrace_census_end_period(struct lane *lane)
 
 	for_each_buffer(buffer, lane) {
 		const u64 *filtered = per_cpu_ptr(&xtrace_filtered[0], buffer->ring.cpu);
-		u64 count = READ_ONCE(filtered[lane->number]) + READ_ONCE(filtered[LANE_GENERAL]);
+		u64 count = read_count(&filtered[lane->number]) + read_count(&filtered[LANE_GENERAL]);
 
 		/* A trampoline's increment can undo those of an interrupt. */
 		buffer->census.events = max_t(s64, count - buffer->census.counted, 0);

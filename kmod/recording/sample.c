@@ -106,7 +106,7 @@ static unsigned int new_records(const struct ring *ring, u64 sequence,
 /* Adds what @ring has logged, or lost, since @place, and moves that. @sample may be NULL. */
 void xtrace_sample_ring(struct sample *sample, const struct ring *ring, struct sample_place *place)
 {
-	u64 end = READ_ONCE(ring->opened), lost = READ_ONCE(ring->shared->lost);
+	u64 end = read_count(&ring->opened), lost = read_count(&ring->shared->lost);
 	u64 first = max(place->chunk, end - min(end, ring->nr_chunks));
 	unsigned int count = end - first, step = DIV_ROUND_UP(count, MAX_CHUNKS), i;
 	u64 all = lost - place->lost + (first - place->chunk) * CHUNK_SLOTS, read = 0;

@@ -97,4 +97,14 @@ static __always_inline struct xtrace_record *ring_reserve(struct ring *ring, uns
 	return xtrace_ring_reserve_slowly(ring, slots, now);
 }
 
+/* One that another CPU may be raising, with 32 bits at a time. */
+static inline u64 read_count(const u64 *count)
+{
+	u64 value = READ_ONCE(*count);
+
+	while (BITS_PER_LONG < 64 && value != READ_ONCE(*count))
+		value = READ_ONCE(*count);
+	return value;
+}
+
 #endif

@@ -18,6 +18,16 @@ static bool reaches(unsigned long start, unsigned long end, unsigned long target
 	return within_branch(start, target) && within_branch(end, target);
 }
 
+/* Such a function may return with the cache off, and out of coherency. */
+static bool writes_system_control(unsigned long start, unsigned long end)
+{
+	if (start < kernel_address(_stext) || end > kernel_address(_etext))
+		return false;
+	while (start < end && !insn_is(insn_at(start), WRITE_SCTLR))
+		start += INSN_SIZE;
+	return start < end;
+}
+
 /*
  * ftrace must be able to change a site between our trampoline and its own, by a plain bl. It
  * shuts itself down if it cannot. A module lies that far away once the module area is full.
@@ -26,6 +36,8 @@ const char *xtrace_arm_refusal(unsigned long start, unsigned long end)
 {
 	if (overlaps_text(idmap, start, end))
 		return "idmap";
+	if (writes_system_control(start, end))
+		return "tracer";
 	if (!reaches(start, end, entry_trampoline) ||
 	    !reaches(start - PAGE_SIZE, end, kernel_address(ftrace_caller)))
 		return "out-of-range";

@@ -39,6 +39,7 @@
 #define POP_ONE		0x0fff0fff, 0x049d0004
 #define SUB_SP		0x0ffff000, 0x024dd000
 #define ADD_SP		0x0ffff000, 0x028dd000
+#define WRITE_SCTLR	0x0fff0fff, 0x0e010f10
 #define UNDEFINED	0x0ff000f0, 0x07f000f0
 
 #define INSN_B		0x0a000000

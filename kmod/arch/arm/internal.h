@@ -7,6 +7,7 @@
 #include "arch/arm/symbols.h"
 #include "arch/common/common.h"
 
+#define MOST_PATIENCE BIT(21)
 #define ISLANDS_END MODULES_END
 
 /* Only fentry sites and stubs reach these, by the conventions in trampoline.S. */

@@ -29,8 +29,12 @@ static u64 translate(unsigned long address)
 
 bool xtrace_arch_is_ram(unsigned long address)
 {
-	u64 par = translate(address);
+	u64 par;
 
+	/* No device is mapped there, and a task gets those mappings only by a fault. */
+	if (address >= MODULES_VADDR && address < MODULES_END)
+		return true;
+	par = translate(address);
 	if ((par & PAR_FAULT) || (!IS_ENABLED(CONFIG_ARM_LPAE) && (par & PAR_SUPERSECTION)))
 		return false;
 	return kernel_call(memblock_is_map_memory)(par & GENMASK_ULL(39, PAGE_SHIFT));

@@ -24,6 +24,15 @@ const char *const xtrace_arch_tracer_functions[] = {
 	"lookup_processor",
 	"enter_lazy_tlb",
 	"__check_vmalloc_seq",
+	/* These run with the cache off, or with page tables that lack all modules. */
+	"*_cache_disable*",
+	"exynos_cpu_power_down",
+	"imx_set_cpu_arg",
+	"scu_power_mode",
+	"setup_mm_for_reboot",
+	"__soft_restart",
+	"mcpm_cpu_power_down",
+	"__mcpm_*",
 	/* The way from a hook to its handler. */
 	"__kretprobe_*",
 	"arch_kretprobe_fixup_return",

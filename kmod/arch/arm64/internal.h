@@ -7,6 +7,7 @@
 #include "arch/arm64/symbols.h"
 #include "arch/common/common.h"
 
+#define MOST_PATIENCE BIT(26)
 #define ISLANDS_END VMALLOC_END
 
 /* Only fentry sites and stubs reach these, by the conventions in trampoline.S. */

@@ -32,7 +32,7 @@ static inline void arch_divert_return(struct kretprobe_instance *instance, struc
 /* Takes the results from the registers that a kretprobe's handler gets. */
 static inline void arch_regs_after_return(struct arch_regs *regs, struct pt_regs *trap);
 
-/* meeting.c */
+/* meeting.c, which asks for MOST_PATIENCE: the turns of cpu_relax() in about 50 ms */
 
 /* Holds the other CPUs meanwhile. */
 void xtrace_write_text(void **addresses, const u32 *insns, unsigned int count);

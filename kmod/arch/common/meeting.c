@@ -11,8 +11,10 @@
 #include "base/locks.h"
 
 /* In turns of a loop. Reading a clock might run text that is being written. */
-#define LEAST_PATIENCE	BIT(14)
-#define MOST_PATIENCE	BIT(22)
+#define LEAST_PATIENCE BIT(14)
+
+/* It grows until it covers the time for which a hypervisor may leave a CPU unscheduled. */
+static unsigned int patience = LEAST_PATIENCE;
 
 enum meeting_state {
 	GATHERING,
@@ -24,7 +26,7 @@ enum meeting_state {
 struct meeting {
 	void **addresses;
 	const u32 *insns;
-	unsigned int count, patience;
+	unsigned int count;
 	atomic_t absent;
 	enum meeting_state state;
 };
@@ -47,7 +49,7 @@ static void attend(void *data)
 		/* Pairs with the wait below. */
 		smp_store_release(&meeting->state, WRITTEN);
 	}
-	for (i = 0; i < meeting->patience && READ_ONCE(meeting->state) == GATHERING; i++)
+	for (i = 0; i < patience && READ_ONCE(meeting->state) == GATHERING; i++)
 		cpu_relax();
 	decide(meeting, CALLED_OFF);
 	smp_cond_load_acquire(&meeting->state, VAL != WRITING);
@@ -56,14 +58,16 @@ static void attend(void *data)
 
 void xtrace_write_text(void **addresses, const u32 *insns, unsigned int count)
 {
-	struct meeting meeting = { addresses, insns, count, LEAST_PATIENCE };
+	struct meeting meeting = { addresses, insns, count };
 
+	assert_kernel_lock(text_mutex);
 	assert_cpus_locked();
+	patience = max_t(unsigned int, patience / 4, LEAST_PATIENCE);
 	do {
 		meeting.state = GATHERING;
 		atomic_set(&meeting.absent, num_online_cpus());
 		on_each_cpu(attend, &meeting, true);
-		meeting.patience = min_t(unsigned int, 2 * meeting.patience, MOST_PATIENCE);
+		patience = min_t(unsigned int, 2 * patience, MOST_PATIENCE);
 		cond_resched();
 	} while (meeting.state != WRITTEN);
 }

@@ -36,7 +36,6 @@ void xtrace_arch_queue_restore(const struct site *site)
 
 void xtrace_arch_commit_sites(void)
 {
-	assert_kernel_lock(text_mutex);
 	if (nr_queued)
 		xtrace_write_text(addresses, insns, nr_queued);
 	nr_queued = 0;
