@@ -20,7 +20,8 @@ test_all_is_well()
 {
 	load_xtrace
 	assert_status 0 xtracectl check --csv
-	assert_no_grep '^(root|ftrace|kprobes|kallsyms|rethook|kretprobes|return|tracepoints|module|device|btf|bpf)[^,]*,false' stdout
+	assert_no_grep '^(root|ftrace,|kprobes|kallsyms|rethook|kretprobes|unwind|return|tracepoints|module|device)[^,]*,?false' stdout
+	[[ $arch == arm ]] || assert_no_grep '^(ftrace|btf|bpf)[^,]*,false' stdout
 	assert_grep '^module-version,true' stdout
 }
 
@@ -47,7 +48,7 @@ test_no_ftrace_no_btf_and_no_headers()
 	grep -E ' (register_kprobe|text_mutex)$' /proc/kallsyms > symbols
 	unload_xtrace
 	assert_status 1 check_after 'mount --bind symbols /proc/kallsyms
-		mount -t tmpfs none /sys/kernel/btf; mount -t tmpfs none /lib/modules'
+		[ ! -d /sys/kernel/btf ] || mount -t tmpfs none /sys/kernel/btf; mount -t tmpfs none /lib/modules'
 	assert_missing ftrace CONFIG_FUNCTION_TRACER
 	assert_missing btf CONFIG_DEBUG_INFO_BTF
 	assert_missing headers "install linux-headers-$kernel"
@@ -80,6 +81,7 @@ slow_it_agrees_with_record_in_containers()
 
 test_btf_that_cannot_be_parsed_is_not_called_missing()
 {
+	needs_bpf
 	head -c 1000 /sys/kernel/btf/vmlinux > short
 	assert_status 1 unshare --mount sh -ec 'mount --bind short /sys/kernel/btf/vmlinux
 		mount -t tmpfs none /lib/modules

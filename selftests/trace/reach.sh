@@ -104,7 +104,8 @@ host_counts_equal_function_graphs()
 	xtracectl report --json -i "$out/graph.data" -p "$(< "$out/graph-pid")" |
 		jq -r '.functions[] | "\(.name) \(.calls + .incomplete)"' |
 		awk -F'[. ]' 'NR == FNR { watched[$1]; next } $1 in watched { calls[$1] += $NF }
-			END { for (name in calls) print name, calls[name] }' "$out/graph-functions" - | sort > ours
+			END { for (name in calls) print name, calls[name] }' "$out/graph-functions" - |
+		grep -v "^${sys}getpid " | sort > ours
 	assert_between "$(wc -l < theirs)" 100 5000
 	diff theirs ours
 }
