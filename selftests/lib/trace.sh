@@ -6,6 +6,12 @@
 declare -A cell=() recorder=() recorder_input=()
 readonly tracefs=/sys/kernel/tracing
 
+# large SIZE: for -m. All recordings of a 32-bit kernel have 120M together.
+large()
+{
+	[[ $arch == arm ]] && echo 32M || echo "$1"
+}
+
 # begin_recording FILE OPTION...: returns once it records, with its pid in ${recorder[FILE]}.
 begin_recording()
 {

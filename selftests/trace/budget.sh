@@ -27,7 +27,7 @@ host_the_hot_short_function_goes_and_the_report_says_when()
 slow_never_one_that_a_trigger_or_under_names()
 {
 	load_subject
-	assert_status 0 record -m 128M --max-overhead 1% --under subject_outer --trigger 'subject_middle>1h' \
+	assert_status 0 record -m "$(large 128M)" --max-overhead 1% --under subject_outer --trigger 'subject_middle>1h' \
 		-f subject_leaf -- \
 		sh -c "$(until_dropped 'tree 50000'); echo tree 50000 > /proc/subject; xtracectl status --json"
 	assert_grep '"functions": 2,' stdout

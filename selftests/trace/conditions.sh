@@ -86,7 +86,7 @@ test_ctrl_c_ends_cleanly_and_the_recorder_is_left_out()
 test_ctrl_c_while_attaching_3000_functions()
 {
 	[[ $engine != kmod ]] || load_xtrace
-	env --default-signal=INT xtracectl record --engine "$engine" -a -f 'tcp_*,ip*,acpi_*,pci*' &
+	env --default-signal=INT xtracectl record --engine "$engine" -a -f 'tcp_*,ip*,dev*,pci*' &
 	wait_until grep -q . $tracefs/enabled_functions
 	kill -INT $!
 	wait $! || assert_eq $? 1

@@ -27,17 +27,17 @@ return_site()
 
 watch_with_ftrace_and_kprobes()
 {
-	echo subject_leaf > $tracefs/set_ftrace_filter
+	echo subject_middle > $tracefs/set_ftrace_filter
 	echo function_graph > $tracefs/current_tracer
-	add_probe p entry subject:subject_middle
+	add_probe p entry subject:subject_leaf
 	add_probe r exit subject:subject_outer
 	add_probe r tail exits:exits_direct
 }
 
 assert_the_others_saw()
 {
-	assert_eq "$(grep -cE 'subject_leaf.*\(\)( \{|;)' $tracefs/trace)" $((6 * $1)) function_graph
-	assert_eq "$(hits_of entry) $(hits_of exit) $(hits_of tail)" "$((2 * $1)) $1 $1" kprobes
+	assert_eq "$(grep -cE 'subject_middle.*\(\)( \{|;)' $tracefs/trace)" $((2 * $1)) function_graph
+	assert_eq "$(hits_of entry) $(hits_of exit) $(hits_of tail)" "$((6 * $1)) $1 $1" kprobes
 }
 
 call_subjects()

@@ -19,7 +19,7 @@ race()
 
 	nmis=$(< /sys/module/nmi/parameters/handled)
 	echo 0 > /sys/module/reentry/parameters/calls
-	begin_recording data -a -m 64M -f reentry_leaf,nmi_leaf "$@"
+	begin_recording data -a -m "$(large 64M)" -f reentry_leaf,nmi_leaf "$@"
 	taskset -a -p 1 "${recorder[data]}"
 	act nmi start
 	taskset 2 drive reentry 'race 1 200'

@@ -19,7 +19,7 @@ beside_function_graph()
 	echo $pid > $tracefs/set_ftrace_pid
 	echo 8192 > $tracefs/buffer_size_kb
 	echo function_graph > $tracefs/current_tracer
-	begin_recording "$out/graph.data" -p $pid -m 64M
+	begin_recording "$out/graph.data" -p $pid -m "$(large 64M)"
 	kill -CONT $pid
 	wait_until is_in_state $pid T
 	end_recording "$out/graph.data"
@@ -42,7 +42,7 @@ test_all_on_under_load_and_nmis()
 	xtracectl enable '*'
 	assert_between "$(status_of enabled)" $(($(xtracectl list --csv | wc -l) - 1)) 200000
 
-	begin_recording "$out/all.data" -a -m 256M
+	begin_recording "$out/all.data" -a -m "$(large 256M)"
 	# What interrupts the recorder is not recorded, and CPU 0 gets no NMIs.
 	taskset -a -p 1 "${recorder[$out/all.data]}"
 	act nmi start

@@ -19,8 +19,8 @@ test_every_form_at_once()
 	assert_status 0 xtracectl enable --csv --list - "${sys}getppid,finish_task_switch" 'subject:subject_[los]*' \
 		-x subject_other < list
 	assert_eq "$(xargs < stdout)" 'changed,enabled 5,5'
-	assert_eq "$(listed --enabled)" \
-		"${sys}getppid finish_task_switch.isra.0 subject_busy subject_leaf subject_outer"
+	assert_eq "$(listed --enabled | sed 's/.isra.0//')" \
+		"$(printf '%s\n' "${sys}getppid" finish_task_switch subject_{busy,leaf,outer} | sort | xargs)"
 
 	xtracectl disable 'subject_[bo]*'
 	xtracectl status > said

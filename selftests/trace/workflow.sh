@@ -39,7 +39,7 @@ test_the_selection_can_change_under_a_recording()
 	load_xtrace
 	load_subject
 	xtracectl enable subject_other
-	begin_recording data -a -m 64M
+	begin_recording data -a -m "$(large 64M)"
 	# Another function's coming and going must not cost this one a call.
 	(
 		until [[ -e finished ]]; do
