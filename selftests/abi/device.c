@@ -154,6 +154,8 @@ TEST(no_mapping_reaches_past_its_end)
 {
 	static const __u64 offsets[] = { XTRACE_MMAP_STATUS, XTRACE_MMAP_RING(0),
 					 XTRACE_MMAP_CHUNKS(0), XTRACE_MMAP_READER(0) };
+	/* A 32-bit system call takes 32 bits of page number. */
+	const unsigned int far_cpu = sizeof(long) == 4 ? 255 : 1 << 26;
 	const size_t beyond = XTRACE_MIN_BUFFER + ABI_PAGE;
 	int fd = abi_create(&smallest);
 	void *page = abi_mmap(fd, XTRACE_MMAP_READER(0), ABI_PAGE, PROT_READ);
@@ -167,7 +169,7 @@ TEST(no_mapping_reaches_past_its_end)
 	EXPECT_EQ(-ENXIO, abi_try_mmap(fd, XTRACE_MMAP_RING(abi_info(fd).nr_cpus), ABI_PAGE,
 				       PROT_READ, MAP_SHARED));
 	EXPECT_EQ(-ENXIO,
-		  abi_try_mmap(fd, XTRACE_MMAP_RING(1 << 26), ABI_PAGE, PROT_READ, MAP_SHARED));
+		  abi_try_mmap(fd, XTRACE_MMAP_RING(far_cpu), ABI_PAGE, PROT_READ, MAP_SHARED));
 	EXPECT_EQ(MAP_FAILED, mremap(page, ABI_PAGE, 2 * ABI_PAGE, MREMAP_MAYMOVE));
 }
 

@@ -14,6 +14,14 @@
 #include "subject.h"
 #include "ways.h"
 
+/* For a function that leaves by assembly. Clang reasons from the body of all but a weak one. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wmissing-prototypes"
+#define IN_ASSEMBLY __weak
+#else
+#define IN_ASSEMBLY SUBJECT
+#endif
+
 SUBJECT unsigned long exits_callee(unsigned long us)
 {
 	subject_spin(us * NSEC_PER_USEC);
@@ -32,13 +40,13 @@ SUBJECT unsigned long exits_plain(unsigned long us)
 	return us;
 }
 
-SUBJECT unsigned long exits_direct(unsigned long us)
+IN_ASSEMBLY unsigned long exits_direct(unsigned long us)
 {
 	leave_by(JUMP("exits_callee"), us);
 	__builtin_unreachable();
 }
 
-SUBJECT unsigned long exits_chain(unsigned long us)
+IN_ASSEMBLY unsigned long exits_chain(unsigned long us)
 {
 	leave_by(JUMP("exits_direct"), us);
 	__builtin_unreachable();
@@ -64,20 +72,20 @@ SUBJECT __section(".text.near") unsigned long exits_near(unsigned long us)
 	return exits_callee(us);
 }
 
-SUBJECT __section(".text.near") unsigned long exits_short(unsigned long us)
+IN_ASSEMBLY __section(".text.near") unsigned long exits_short(unsigned long us)
 {
 	leave_by(SHORT_JUMP("exits_near"), us);
 	__builtin_unreachable();
 }
 
 /* These two return at once for 0, so that both of their exits can be taken. */
-SUBJECT unsigned long exits_conditional(unsigned long us)
+IN_ASSEMBLY unsigned long exits_conditional(unsigned long us)
 {
 	leave_by(JUMP_UNLESS_0("exits_callee"), us);
 	return 0;
 }
 
-SUBJECT unsigned long exits_cold(unsigned long us)
+IN_ASSEMBLY unsigned long exits_cold(unsigned long us)
 {
 	leave_by(JUMP_UNLESS_0("exits_cold.cold")
 		 ".pushsection .text.unlikely, \"ax\"\n"
@@ -89,20 +97,20 @@ SUBJECT unsigned long exits_cold(unsigned long us)
 }
 
 /* An indirect jump with a label beside it, as the architecture's compilers have it. */
-SUBJECT unsigned long exits_labelled(unsigned long us)
+IN_ASSEMBLY unsigned long exits_labelled(unsigned long us)
 {
 	leave_by(LABELLED_JUMP, us);
 	return 0;
 }
 
 /* These two jump to each other until @count is 0. */
-SUBJECT unsigned long exits_ping(unsigned long count)
+IN_ASSEMBLY unsigned long exits_ping(unsigned long count)
 {
 	leave_by(COUNT_AND_JUMP("exits_pong"), count);
 	return 0;
 }
 
-SUBJECT unsigned long exits_pong(unsigned long count)
+IN_ASSEMBLY unsigned long exits_pong(unsigned long count)
 {
 	leave_by(COUNT_AND_JUMP("exits_ping"), count);
 	return 0;
@@ -157,7 +165,7 @@ SUBJECT unsigned long exits_wide(unsigned long us)
 extern unsigned int return_offset;
 module_param(return_offset, uint, 0444);
 
-SUBJECT unsigned long exits_probed(unsigned long us)
+IN_ASSEMBLY unsigned long exits_probed(unsigned long us)
 {
 	leave_by(CALL("exits_callee") "nop; 1:" RETURN
 		 ".pushsection .data; .balign 4\n"

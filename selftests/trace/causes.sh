@@ -45,8 +45,11 @@ host_a_rare_branch()
 
 host_an_interrupt_storm()
 {
+	local timer='irq [0-9]+'
+
+	[[ $arch != x86 ]] || timer='vector 236' # LOCAL_TIMER_VECTOR
 	assert_first_cause storm interrupt
-	assert_json json '.causes[0].interrupt == "vector 236"' # LOCAL_TIMER_VECTOR
+	assert_json json --arg timer "^$timer\$" '.causes[0].interrupt | test($timer)'
 }
 
 host_a_run_queue_delay()

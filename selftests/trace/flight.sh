@@ -135,8 +135,8 @@ test_an_errno_counted_twice_and_the_command_runs_to_its_end()
 host_only_that_errno_fires()
 {
 	xtracectl replay --json -i "$out/trigger-errno.data" > calls
-	assert_json calls -s 'map([.result, .trigger // false]) ==
-		[[-2, false], [-22, true], [-5, false], [-22, true]]'
+	assert_json calls -s 'map([.result_symbol, .trigger // false]) ==
+		[["ENOENT", false], ["EINVAL", true], ["EIO", false], ["EINVAL", true]]'
 }
 
 slow_a_real_failing_mount()

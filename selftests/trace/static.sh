@@ -2,9 +2,11 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # build/xtracectl-static, on a machine that has nothing else: no library, locale or /etc.
+. "$root/selftests/lib/trace.sh"
 
 test_records_through_bpf_and_reports()
 {
+	needs_bpf
 	unload_xtrace
 	mkdir -p server/{dev,proc,sys}
 	cp "$built/build/xtracectl-static" /bin/busybox server

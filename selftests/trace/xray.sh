@@ -112,9 +112,12 @@ make_arguments_and_events()
 
 host_a_log_args_sled_needs_no_option()
 {
+	local value=0xfedcba9876543210
+
+	[[ $arch != arm ]] || value=0x76543210
 	xtracectl replay --json -i "$out/xray-values.data" > calls
-	assert_grep '"xsubject_argument".*"value": ?18364758544493064720' calls
-	assert_grep '"xsubject_listed".*"value": ?18364758544493064721' calls
+	assert_grep "\"xsubject_argument\".*\"value\": ?$(printf %u "$value")," calls
+	assert_grep "\"xsubject_listed\".*\"value\": ?$(printf %u $((value + 1)))," calls
 }
 
 host_events_appear_in_replay()

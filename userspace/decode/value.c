@@ -190,9 +190,9 @@ const char *value_symbol(const struct value *value)
 	const struct value_type *type = value->type;
 	uint64_t mask;
 
-	if (!value->captured || !type)
+	if (!value->captured)
 		return NULL;
-	if (type->kind != TYPE_SIGNED_ENUM && type->kind != TYPE_UNSIGNED_ENUM)
+	if (!type || (type->kind != TYPE_SIGNED_ENUM && type->kind != TYPE_UNSIGNED_ENUM))
 		return errno_name(value_errno(value));
 
 	/* Older BTF does not say whether an enumerator is signed. */

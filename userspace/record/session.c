@@ -72,7 +72,7 @@ void session_start(struct session *session, const struct record_options *options
 	ops->start(session->engine);
 	if (!options->clock && session->engine->info.clock == XTRACE_CLOCK_MONO &&
 	    ops->abilities & ENGINE_COUNTER)
-		note("using the slower mono clock, because the kernel does not trust the %s",
+		note("using the slower mono clock, because the kernel has no %s that it trusts",
 		     arch_running()->counter);
 	begin_recording(session);
 }

@@ -86,7 +86,7 @@ const struct arch arm_arch = {
 	.jump_target = jump_target,
 
 	.syscall_prefix = "sys_",
-	.counter = "CPU's counter",
+	.counter = "architected counter",
 	.clocks = { [XTRACE_CLOCK_COUNTER] = "counter" },
 	.features = features,
 	.vectors = none,

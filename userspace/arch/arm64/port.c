@@ -88,7 +88,7 @@ const struct arch arm64_arch = {
 	.jump_target = jump_target,
 
 	.syscall_prefix = "__arm64_sys_",
-	.counter = "CPU's counter",
+	.counter = "architected counter",
 	.clocks = { [XTRACE_CLOCK_COUNTER] = "counter" },
 	.features = features,
 	.vectors = no_vectors,
