@@ -54,7 +54,7 @@ test_the_clock_is_the_counter_or_a_note_says_why_not()
 	assert_grep 'architected' stderr
 	assert_grep '"clock": "mono"' report.json
 	assert_status 1 record --clock counter -f subject_leaf -- true
-	assert_grep 'architected' stderr
+	assert_grep 'arch-timer' stderr
 	xtracectl check > rows
 	assert_grep 'arch-timer +(no|missing)' rows
 }

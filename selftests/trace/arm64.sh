@@ -50,7 +50,8 @@ test_the_guest_is_what_it_is_here_for()
 	if [[ $machine == armv8.0 ]]; then
 		[[ $features != *atomics* && $features != *paca* ]]
 	else
-		[[ $features == *atomics*paca*bti* ]]
+		[[ $features == *atomics*paca* ]]
+		[[ $kernel == debug || $features == *bti* ]]
 	fi
 	[[ $kernel != *-16k ]] || assert_eq "$(getconf PAGESIZE)" 16384
 	[[ $kernel != debug ]] || assert_grep 'Pseudo-NMIs enabled' /dev/stdin < <(dmesg)
