@@ -81,7 +81,7 @@ test_text_that_runs_without_the_mmu_or_takes_a_fault_is_refused()
 	local name
 
 	load_xtrace
-	for name in do_DataAbort do_PrefetchAbort secondary_start_kernel; do
+	for name in do_DataAbort do_PrefetchAbort user_exit_callable secondary_start_kernel; do
 		assert_status 1 xtracectl enable $name
 	done
 }

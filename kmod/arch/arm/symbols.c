@@ -18,6 +18,9 @@ const char *const xtrace_arch_tracer_functions[] = {
 	/* A task gets its mappings of a module and of vmalloc's memory by faults, in a trampoline too. */
 	"do_DataAbort",
 	"do_PrefetchAbort",
+	/* These run before a user's abort has been read, which such a fault would overwrite. */
+	"user_exit_callable",
+	"ct_user_exit",
 	/* These run before a CPU that comes online has its per-CPU offset. */
 	"secondary_start_kernel",
 	"secondary_biglittle_init",
