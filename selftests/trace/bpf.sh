@@ -94,7 +94,7 @@ test_what_cannot_be_hooked_is_skipped_and_listed()
 		drive subject 'leaf 9' 2> said
 	assert_grep 'skipped 1 function.*1 tracer.*list --refused' said
 	assert_counts xtrace.data subject_leaf=9
-	xtracectl list --engine bpf --refused --csv $patterns > refused
+	xtracectl list --engine bpf --refused --csv "$patterns" > refused
 	assert_grep '^migrate_disable,.*tracer' refused
 	assert_grep "^${sleeper[$arch]},.*stack" refused
 	assert_grep '^ct_nmi_enter,.*noinstr' refused

@@ -40,7 +40,7 @@ host_99_percent_of_ftraces_functions_and_a_reason_for_the_rest()
 host_nothing_in_forbidden_text_is_traceable()
 {
 	local text start end
-	local -A entry=([x86]=entry_SYSCALL_64 [arm64]=ret_to_user [arm]=vector_swi)
+	local -A entry=([x86]=entry_SYSCALL_64 [arm64]=ret_to_user [arm]=ret_fast_syscall)
 	local -A idle=([x86]=default_idle [arm64]=cpu_idle_poll [arm]=cpu_idle_poll)
 
 	addresses_in "$out/refused.csv" > refused

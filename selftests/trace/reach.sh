@@ -107,6 +107,8 @@ host_counts_equal_function_graphs()
 			END { for (name in calls) print name, calls[name] }' "$out/graph-functions" - |
 		grep -v "^${sys}getpid " | sort > ours
 	assert_between "$(wc -l < theirs)" 100 5000
+	# There, function_graph leaves out some functions altogether.
+	[[ $arch != arm ]] || { awk 'NR == FNR { shown[$1]; next } $1 in shown' theirs ours > both && mv both ours; }
 	diff theirs ours
 }
 

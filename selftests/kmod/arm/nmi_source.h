@@ -5,10 +5,13 @@
 
 static DEFINE_PER_CPU(struct hrtimer, timer);
 
-/* The EHABI describes no prologue or epilogue. A stub is one, and a trampoline begins with one. */
+/*
+ * The EHABI describes no prologue or epilogue. A stub is one, and a trampoline begins with one.
+ * Beneath a softirq lies another interrupt, which may have landed on one.
+ */
 static notrace bool must_unwind(const char *symbol)
 {
-	return strstr(symbol, "[xtrace]") && !strstr(symbol, "+0x0/");
+	return strstr(symbol, "[xtrace]") && !strstr(symbol, "+0x0/") && !in_serving_softirq();
 }
 
 static notrace bool is_kernel_entry(const char *symbol)
