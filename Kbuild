@@ -14,13 +14,14 @@ xtrace-y := $(addprefix kmod/, \
 	$(addprefix arch/, lanes.o directory.o stubs.o hooks.o) \
 	$(addprefix arch/$(SRCARCH)/, $(port-objects)) $(port-helpers) \
 	$(addprefix ring/, area.o ring.o setup.o) \
-	$(addprefix log/, tables.o filter.o wakeup.o watch.o census.o capture.o charge.o trigger.o \
-		neighbour.o quick.o log.o lone.o events.o oops.o) \
+	$(addprefix log/, tables.o filter.o wakeup.o watch.o census.o memory.o capture.o plan.o \
+		charge.o trigger.o neighbour.o quick.o log.o lone.o events.o tracepoint.o oops.o) \
 	$(addprefix sled/, symtab.o refusal.o xray.o object.o lookup.o catalog.o plan.o ftrace.o \
 		entry.o pin.o patch.o) \
-	$(addprefix select/, probe.o route.o settle.o rule.o check.o selection.o modules.o) \
-	$(addprefix recording/, watch.o buffers.o filter.o cgroup.o tracepoints.o clock.o \
-		calibrate.o sample.o census.o budget.o trigger.o oops.o suspend.o recording.o) \
+	$(addprefix select/, probe.o route.o settle.o rule.o plan.o check.o selection.o modules.o) \
+	$(addprefix recording/, watch.o buffers.o filter.o cgroup.o tracepoints.o logged.o \
+		clock.o calibrate.o sample.o census.o budget.o trigger.o oops.o suspend.o \
+		recording.o) \
 	$(addprefix control/, device.o describe.o request.o netlink.o) \
 	main.o)
 

@@ -17,6 +17,13 @@ RECORD_HELPER unsigned int record_detail(const struct xtrace_record *record)
 	return (record->tag & XTRACE_ID_MASK) >> XTRACE_DETAIL_SHIFT;
 }
 
+/* Such a record belongs to the one before it. */
+RECORD_HELPER _Bool kind_is_value(unsigned int kind)
+{
+	return (kind >= XTRACE_KIND_ARGS && kind <= XTRACE_KIND_STRING) ||
+	       kind == XTRACE_KIND_VALUES || kind == XTRACE_KIND_STACK;
+}
+
 /* The slots of payload that follow the record. */
 RECORD_HELPER unsigned int payload_slots(const struct xtrace_record *record)
 {

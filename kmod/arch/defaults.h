@@ -83,6 +83,11 @@ static inline bool arch_can_hook(void)
 }
 #endif
 
+/* Whether the unwinder may call the function @name while it holds a lock. */
+#ifndef arch_holds_unwinder
+#define arch_holds_unwinder(name) false
+#endif
+
 /* A pointer without the bits that the MMU ignores. */
 #ifndef arch_plain_address
 #define arch_plain_address(address) (address)

@@ -103,6 +103,8 @@ static int run_command(struct handle *handle, unsigned int command, unsigned lon
 	case XTRACE_IOC_FLUSH:
 	case XTRACE_IOC_PERSIST:
 	case XTRACE_IOC_RELEASE:
+	case XTRACE_IOC_SET_NOTE:
+	case XTRACE_IOC_GET_NOTE:
 		break;
 	default:
 		return refuse(why, -ENOTTY, "there is no ioctl %#x", command);
@@ -113,6 +115,14 @@ static int run_command(struct handle *handle, unsigned int command, unsigned lon
 	switch (command) {
 	case XTRACE_IOC_INFO:
 		return get_info(recording, (void __user *)argument, why);
+	case XTRACE_IOC_SET_NOTE:
+		if (copy_from_user(&recording->note, (void __user *)argument, sizeof(recording->note)))
+			return refuse(why, -EFAULT, "the note cannot be read");
+		return 0;
+	case XTRACE_IOC_GET_NOTE:
+		if (copy_to_user((void __user *)argument, &recording->note, sizeof(recording->note)))
+			return refuse(why, -EFAULT, "the note cannot be written");
+		return 0;
 	case XTRACE_IOC_START:
 		return xtrace_recording_start(recording, why);
 	case XTRACE_IOC_STOP:

@@ -6,6 +6,8 @@
 #include "control/describe.h"
 #include "control/netlink.h"
 #include "control/request.h"
+#include "recording/logged.h"
+#include "select/check.h"
 #include "select/probe.h"
 #include "select/selection.h"
 #include "sled/catalog.h"
@@ -54,7 +56,9 @@ static int run_request(struct genl_info *info, struct xtrace_reason *why)
 
 	if (!err) {
 		if (info->genlhdr->cmd == XTRACE_CMD_ENABLE)
-			err = xtrace_selection_enable(&request, why);
+			err = xtrace_request_check_enable(&request, why) ?:
+			      xtrace_logged_attach(&request, why) ?:
+			      xtrace_selection_enable(&request, why);
 		else
 			err = xtrace_selection_disable(&request, why);
 		mutex_unlock(&xtrace_mutex);
@@ -214,12 +218,21 @@ static const struct nla_policy rule_policy[__XTRACE_RULE_A_MAX] = {
 	[XTRACE_RULE_A_EXCLUDE] = { .type = NLA_FLAG },
 };
 
+#define PLAN_POLICY { .type = NLA_BINARY, .len = sizeof(struct xtrace_plan) }
+
+static const struct nla_policy tracepoint_policy[] = {
+	[XTRACE_A_NAME] = { .type = NLA_NUL_STRING, .len = XTRACE_MAX_PATTERN - 1 },
+	[XTRACE_A_PLAN] = PLAN_POLICY,
+};
+
 static const struct nla_policy enable_policy[] = {
 	[XTRACE_A_RECORDING] = { .type = NLA_U32 },
 	[XTRACE_A_CHOICES] = { .type = NLA_BINARY },
 	[XTRACE_A_RULE] = NLA_POLICY_NESTED(rule_policy),
 	[XTRACE_A_TRIGGER] = NLA_POLICY_EXACT_LEN(sizeof(struct xtrace_trigger)),
 	[XTRACE_A_SHARE] = { .type = NLA_FLAG },
+	[XTRACE_A_PLAN] = PLAN_POLICY,
+	[XTRACE_A_TRACEPOINT] = NLA_POLICY_NESTED(tracepoint_policy),
 };
 
 static const struct nla_policy disable_policy[] = {

@@ -3,6 +3,7 @@
 #include <net/genetlink.h>
 
 #include "control/request.h"
+#include "select/plan.h"
 #include "select/rule.h"
 
 /* Holds the recording that @message names. It is NULL if there is no such attribute. */
@@ -34,6 +35,17 @@ static int read_rule(struct select_request *request, const struct nlattr *nest,
 	return 0;
 }
 
+static int read_tracepoint(struct select_request *request, const struct nlattr *nest,
+			   struct xtrace_reason *why)
+{
+	const struct nlattr *name = nla_find_nested(nest, XTRACE_A_NAME);
+	const struct nlattr *plan = nla_find_nested(nest, XTRACE_A_PLAN);
+
+	if (!name || !plan)
+		return refuse(why, -EINVAL, "a tracepoint needs a name and a plan");
+	return xtrace_request_add_plan(request, nla_data(plan), nla_len(plan), nla_data(name), why);
+}
+
 static int read_attribute(struct select_request *request, const struct nlattr *attribute,
 			  struct xtrace_reason *why)
 {
@@ -51,6 +63,11 @@ static int read_attribute(struct select_request *request, const struct nlattr *a
 		break;
 	case XTRACE_A_RULE:
 		return read_rule(request, attribute, why);
+	case XTRACE_A_PLAN:
+		return xtrace_request_add_plan(request, nla_data(attribute), nla_len(attribute), NULL,
+					       why);
+	case XTRACE_A_TRACEPOINT:
+		return read_tracepoint(request, attribute, why);
 	case XTRACE_A_ALL:
 		request->all = true;
 		break;
@@ -91,7 +108,10 @@ int xtrace_request_read(struct select_request *request, const struct nlmsghdr *m
 	struct recording *recording;
 	int left, err;
 
-	*request = (struct select_request){ .rules = LIST_HEAD_INIT(request->rules) };
+	*request = (struct select_request){
+		.rules = LIST_HEAD_INIT(request->rules),
+		.plans = LIST_HEAD_INIT(request->plans),
+	};
 	err = xtrace_request_recording(message, &recording, why);
 	if (err)
 		return err;
@@ -110,6 +130,7 @@ int xtrace_request_read(struct select_request *request, const struct nlmsghdr *m
 void xtrace_request_free(struct select_request *request)
 {
 	xtrace_rules_free(&request->rules);
+	xtrace_request_free_plans(request);
 	kvfree(request->choices);
 	kfree(request->triggers);
 	if (request->lane)

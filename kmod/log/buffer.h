@@ -4,6 +4,7 @@
 
 #include "log/capture.h"
 #include "log/census.h"
+#include "log/plan.h"
 #include "log/stopwatch.h"
 #include "log/writer.h"
 #include "ring/ring.h"
@@ -19,7 +20,7 @@ struct sample_place {
 /* What a lane has on one CPU. */
 struct buffer {
 	struct ring ring;
-	struct xtrace_record scratch[WRITER_LEVELS][CAPTURE_MAX_SLOTS];
+	struct xtrace_record scratch[WRITER_LEVELS][CAPTURE_MAX_SLOTS + PLAN_MAX_SLOTS];
 
 	/* For the budget. Idle tasks count in neither time. */
 	struct stopwatch watched, busy;

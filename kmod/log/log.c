@@ -24,16 +24,6 @@ static struct xtrace_record call_record(const struct event *event, unsigned int 
 	return (struct xtrace_record){ TAG(kind) | event->tracee->id, event->frame, now };
 }
 
-static void copy_scratch(struct xtrace_record *to, const struct event *event, unsigned int slots,
-			 u64 now)
-{
-	unsigned int i;
-
-	for (i = 0; i < slots; i += 1 + payload_slots(&event->scratch[i]))
-		event->scratch[i].time = now;
-	memcpy(to, event->scratch, slots * XTRACE_SLOT_SIZE);
-}
-
 /*
  * Logs these in one reservation, so that all or none of them are lost:
  *
@@ -51,7 +41,7 @@ static __always_inline void log_call(const struct event *event, unsigned int kin
 		*record++ = (struct xtrace_record){ TAG(XTRACE_KIND_COST), cost_value(event->cost), now };
 	record[0] = call_record(event, kind, now);
 	if (slots)
-		copy_scratch(record + 1, event, slots, now);
+		copy_records(record + 1, event->scratch, slots, now);
 	if (then != NO_RECORD)
 		record[1 + slots] = call_record(event, then, now);
 }
@@ -64,6 +54,45 @@ static s32 copying_time(const struct event *event, s32 slots)
 	return event->lane->costs.words[ARCH_ARGUMENT_REGISTERS].before * slots / measured;
 }
 
+static struct arguments arguments_in(const struct event *event)
+{
+	return (struct arguments){ .regs = event->regs };
+}
+
+/* The callers wait at the end of the scratch, for the values to be logged before them. */
+static struct xtrace_record *waiting_callers(const struct event *event)
+{
+	return event->scratch + ARRAY_SIZE(event->buffer->scratch[0]) - (1 + XTRACE_MAX_CALLERS / 2);
+}
+
+/* Returns false if the call is rejected. It unwinds now, since a hook stops some unwinders. */
+static noinline bool begin_plan(struct event *event)
+{
+	const struct xtrace_plan *plan = event->probe->plan;
+	struct lane *lane = event->lane;
+	u64 began = lane_now(lane);
+
+	if (!xtrace_plan_accepts(plan, arguments_in(event), event->scratch)) {
+		start_disown(lane->triggers.starts, arch_stack_pointer(event->regs));
+		return false;
+	}
+	event->caller_slots = xtrace_plan_log_callers(plan, event->tracee, waiting_callers(event));
+	charge(event, (struct cost){ clock_span(&lane->clock, began, lane_now(lane)) });
+	return true;
+}
+
+/* Adds to the @slots of scratch that are in use, and returns their new number. */
+static noinline unsigned int capture_planned(struct event *event, unsigned int slots)
+{
+	const struct xtrace_record *callers = waiting_callers(event);
+	unsigned int i;
+
+	slots += xtrace_plan_log(event->probe->plan, arguments_in(event), event->scratch + slots);
+	for (i = 0; i < event->caller_slots; i++)
+		event->scratch[slots++] = callers[i];
+	return slots;
+}
+
 /* Returns the entry's time. */
 static __always_inline u64 log_entry(struct event *event, int then)
 {
@@ -73,12 +102,17 @@ static __always_inline u64 log_entry(struct event *event, int then)
 	unsigned int slots = 0;
 	u64 began = 0, now;
 
-	if (event->shared || event->first_lane)
+	if (event->shared || event->first_lane || event->probe->plan)
 		xtrace_charge_detour(event);
 	if (timed)
 		began = lane_now(lane);
 	if (capture.words)
 		slots = xtrace_capture_arguments(event->scratch, capture, event->regs);
+	if (event->probe->plan) {
+		began = timed ? began : lane_now(lane);
+		timed = true;
+		slots = capture_planned(event, slots);
+	}
 	now = lane_now(lane);
 	if (timed)
 		charge(event, (struct cost){ clock_span(&lane->clock, began, now),
@@ -114,7 +148,7 @@ static void log_user_event(const struct event *event)
 	struct xtrace_record *record = ring_reserve(&event->buffer->ring, slots, now);
 
 	if (record)
-		copy_scratch(record, event, slots, now);
+		copy_records(record, event->scratch, slots, now);
 }
 
 static struct hook *try_hook(const struct event *event)
@@ -172,12 +206,14 @@ static void take_entry(struct event *event)
 {
 	bool watched = event->writer->state->watched & BIT(event->lane->number);
 
+	if (event->probe->plan && !begin_plan(event))
+		return;
 	if (event->tracee->logs_event) {
 		if (watched)
 			log_user_event(event);
 	} else if (probe_hooks_entry(event->probe, event->tracee)) {
 		log_hooked_entry(event, watched);
-	} else if (event->probe->nr_triggers) {
+	} else if (probe_keeps_start(event->probe)) {
 		log_tested_entry(event);
 	} else {
 		log_entry(event, NO_RECORD);
@@ -209,7 +245,7 @@ static void take_exit(struct event *event)
 {
 	u64 now = lane_now(event->lane), start = now;
 
-	if (event->probe->nr_triggers && !take_start(event, &start))
+	if (probe_keeps_start(event->probe) && !take_start(event, &start))
 		return;
 	/* A trampoline that finds its chunk full comes here too, and pays nothing for that. */
 	if (!is_routed_to_lane(event))
@@ -225,7 +261,7 @@ static void take_tail(struct event *event, const struct tracee *callee)
 	struct hook *hook = NULL;
 	u64 start = 0;
 
-	if (event->probe->nr_triggers && !take_start(event, &start))
+	if (probe_keeps_start(event->probe) && !take_start(event, &start))
 		return;
 	if (ends_with_callee(event->probe, callee))
 		kind = XTRACE_KIND_TAIL;

@@ -5,6 +5,7 @@
 
 #include <linux/list.h>
 #include <xtrace/netlink.h>
+#include <xtrace/plan.h>
 
 #include "arch/lanes.h"
 
@@ -44,6 +45,11 @@ struct tally {
 	u32 calls;		/* of which both ends were seen */
 };
 
+/* What the quick path can do of a plan. */
+#define QUICK_VALUES 4
+#define QUICK_OPERATIONS \
+	(GENMASK(XTRACE_STEP_SWAP, 0) | BIT(XTRACE_STEP_COMPARE) | BIT(XTRACE_STEP_LOG))
+
 /* One function in one selection. */
 struct probe {
 	struct probe *next;	/* of the same tracee, by rising @selection */
@@ -53,10 +59,13 @@ struct probe {
 
 	/* What is tested. It is fixed before the recording starts. */
 	bool under;		/* a task is watched only while it is inside the function */
-	bool roams;		/* it has triggers, and its lane leaves some CPUs out */
+	bool roams;		/* it keeps starts, and its lane leaves some CPUs out */
 	u8 nr_triggers;
 	struct xtrace_trigger *triggers;	/* with times in ticks of the lane's clock */
-	u64 logs_since;		/* by that clock; kept only with triggers */
+	u64 logs_since;		/* by that clock; only if probe_keeps_start() */
+	struct xtrace_plan *plan;	/* or NULL; it is only as long as its steps */
+	bool has_condition;
+	bool has_quick_plan;	/* it has only QUICK_OPERATIONS, on registers */
 
 	/* What is captured. It may be replaced while it is being read. */
 	struct xtrace_capture capture;
@@ -125,6 +134,18 @@ static inline bool probe_logs(const struct probe *probe)
 static inline bool probe_tests_return(const struct probe *probe)
 {
 	return probe->under || probe->nr_triggers;
+}
+
+/* Its exit is logged only if it finds what the entry has left for it. See log/start.h. */
+static inline bool probe_keeps_start(const struct probe *probe)
+{
+	return probe->nr_triggers || probe->has_condition;
+}
+
+/* Whether a trampoline can do all that it asks for. */
+static inline bool probe_is_bare(const struct probe *probe)
+{
+	return !probe->nr_triggers && !probe->plan;
 }
 
 static inline bool probe_hooks_entry(const struct probe *probe, const struct tracee *tracee)

@@ -64,17 +64,26 @@ static __always_inline void quick_fill(struct xtrace_record *record, const struc
 }
 
 /* False if the chunk is full, or if an interrupt has logged meanwhile. */
-static __always_inline bool quick_log(unsigned long lane, const struct quick_event *event)
+static __always_inline bool quick_reserve(unsigned long lane, unsigned int slots,
+					  struct xtrace_record **record)
 {
 	unsigned long cursor = this_cpu_read(xtrace_cursors[lane]);
-	unsigned int slots = quick_slots(event);
 
 	lockdep_assert_once(nested_writers());
-	if (unlikely(!cursor_has_room(cursor, slots) ||
-		     this_cpu_cmpxchg(xtrace_cursors[lane], cursor,
-				      cursor_advance(cursor, slots)) != cursor))
+	*record = cursor_slot(cursor);
+	return likely(cursor_has_room(cursor, slots) &&
+		      this_cpu_cmpxchg(xtrace_cursors[lane], cursor,
+				       cursor_advance(cursor, slots)) == cursor);
+}
+
+/* Likewise. */
+static __always_inline bool quick_log(unsigned long lane, const struct quick_event *event)
+{
+	struct xtrace_record *record;
+
+	if (!quick_reserve(lane, quick_slots(event), &record))
 		return false;
-	quick_fill(cursor_slot(cursor), event);
+	quick_fill(record, event);
 	return true;
 }
 

@@ -19,6 +19,7 @@ struct event {
 	struct lane *lane;
 	struct buffer *buffer;
 	struct xtrace_record *scratch;
+	unsigned int caller_slots;
 	bool costly;		/* its next record needs a COST record, of @cost */
 	struct cost cost;
 };
@@ -45,7 +46,8 @@ static inline bool will_log_entry(const struct tracee *callee, const struct lane
 	const struct probe *probe = callee ? probe_find(callee, lane->number) : NULL;
 	u8 route, joint;
 
-	if (!probe || callee->logs_event || READ_ONCE(probe->state) != PROBE_ON)
+	if (!probe || callee->logs_event || probe->has_condition ||
+	    READ_ONCE(probe->state) != PROBE_ON)
 		return false;
 	/* A probe is turned on just before its function is routed to it. */
 	route = READ_ONCE(xtrace_routes[callee->id]);
@@ -62,7 +64,7 @@ static inline bool will_log_entry(const struct tracee *callee, const struct lane
 /* Whether the callee's exit will end @probe's call too, so that the jump needs no hook. */
 static inline bool ends_with_callee(const struct probe *probe, const struct tracee *callee)
 {
-	return !probe->nr_triggers && will_log_entry(callee, xtrace_lanes[probe->selection]);
+	return !probe_keeps_start(probe) && will_log_entry(callee, xtrace_lanes[probe->selection]);
 }
 
 #endif

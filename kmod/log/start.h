@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * When the calls that a trigger will judge began. A lane has a table of starts, with one place
- * for each stack. A call that finds its place taken, by an outer call or by another stack, keeps
- * its start in a return hook instead.
+ * When the calls began that a trigger will judge, or that have met a condition.
+ * A lane has a table of starts, with one place for each stack. A call that finds its place taken,
+ * by an outer call or by another stack, keeps its start in a return hook instead.
  */
 #ifndef XTRACE_LOG_START_H
 #define XTRACE_LOG_START_H
@@ -40,6 +40,15 @@ static inline void start_release(struct start *start)
 {
 	/* Pairs with start_claim(): the time is read before the next holder writes it. */
 	smp_store_release(&start->sp, 0);
+}
+
+/* For a call that is left out: its exit must not find what an earlier one has left there. */
+static inline void start_disown(struct start *table, unsigned long sp)
+{
+	struct start *start = start_of(table, sp);
+
+	if (READ_ONCE(start->sp) == sp)
+		start_release(start);
 }
 
 /* @task is about to run unseen, or never again, so a call on its stack may end unseen. */

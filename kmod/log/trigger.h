@@ -19,6 +19,7 @@ struct triggers {
 	atomic_t released;	/* by the reader */
 	struct irq_work irq_work;
 	struct start *starts;
+	bool has_conditions;	/* they use @starts too */
 };
 
 static inline bool trigger_is_met(const struct xtrace_trigger *trigger, s64 duration, s64 result)

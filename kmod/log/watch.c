@@ -156,7 +156,7 @@ static void forget_starts(unsigned int lanes, const struct task_struct *task)
 	struct lane *lane;
 
 	for_each_lane_in(lane, lanes & READ_ONCE(xtrace_live_lanes))
-		if (lane->triggers.count)
+		if (lane->triggers.count || lane->triggers.has_conditions)
 			start_forget(lane->triggers.starts, task);
 }
 

@@ -13,6 +13,7 @@
 #include "recording/cgroup.h"
 #include "recording/clock.h"
 #include "recording/filter.h"
+#include "recording/logged.h"
 #include "recording/oops.h"
 #include "recording/recording.h"
 #include "recording/tracepoints.h"
@@ -57,7 +58,7 @@ static void recording_free(struct recording *recording)
 	xtrace_filter_free(&lane->filter);
 	xtrace_area_free(&recording->status_page);
 	put_pid(recording->owner.pid);
-	kfree(recording);
+	kvfree(recording);
 }
 
 static void trigger_fired(struct work_struct *work)
@@ -118,6 +119,7 @@ static int recording_init(struct recording *recording, const struct xtrace_confi
 	get_task_comm(owner->name, current);
 
 	kref_init(&recording->refs);
+	INIT_LIST_HEAD(&recording->logged);
 	mutex_init(&recording->state_lock);
 	INIT_WORK(&recording->trigger_work, trigger_fired);
 	xtrace_budget_init(recording);
@@ -218,7 +220,7 @@ static int follow_cgroup(struct recording *recording, struct xtrace_reason *why)
 struct recording *xtrace_recording_create(const struct xtrace_config *config,
 					  struct xtrace_reason *why)
 {
-	struct recording *recording = kzalloc(sizeof(*recording), GFP_KERNEL);
+	struct recording *recording = kvzalloc(sizeof(*recording), GFP_KERNEL);
 	int err;
 
 	if (!recording)
@@ -308,6 +310,7 @@ void xtrace_recording_stop(struct recording *recording)
 
 	mutex_lock(&xtrace_mutex);
 	xtrace_selection_clear(recording->lane.number);
+	xtrace_logged_detach(recording);
 	if (recording->has_tracepoints)
 		xtrace_tracepoints_put();
 	if (recording->has_oops)
@@ -331,6 +334,7 @@ static void recording_destroy(struct kref *refs)
 	xtrace_clock_exit(recording);
 	/* A task can be preempted in a trampoline, between reading its mode and writing. */
 	xtrace_settle_wait(recording->stop_ticket);
+	xtrace_logged_free(recording);
 
 	mutex_lock(&xtrace_mutex);
 	xtrace_probes_free(lane->number);

@@ -51,6 +51,9 @@ struct recording {
 	bool has_tracepoints;
 	bool has_oops;
 	bool persistent;
+	struct list_head logged;	/* its struct logged_tracepoints, the latest first */
+	unsigned int nr_logged;
+	struct xtrace_note note;
 };
 
 static inline struct recording *recording_of(const struct lane *lane)

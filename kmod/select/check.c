@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Refuses a request that cannot be carried out, before anything has changed. */
 #include "select/check.h"
+#include "select/plan.h"
 #include "select/rule.h"
 #include "sled/catalog.h"
 #include "sled/refusal.h"
@@ -104,7 +105,7 @@ int xtrace_request_check_enable(const struct select_request *request, struct xtr
 		err = check_choice(request, &request->choices[i], why);
 	for (i = 0; !err && i < request->nr_triggers; i++)
 		err = check_trigger(request, &request->triggers[i], why);
-	return err;
+	return err ?: xtrace_plans_check(request, why);
 }
 
 int xtrace_request_check_disable(const struct select_request *request, struct xtrace_reason *why)

@@ -81,6 +81,7 @@ static void free_unlinked(struct list_head *dead)
 	if (!list_empty(dead))
 		kick_all_cpus_sync();
 	list_for_each_entry_safe(probe, next, dead, link) {
+		kfree(probe->plan);
 		kfree(probe->triggers);
 		kfree(probe);
 	}

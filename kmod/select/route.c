@@ -66,6 +66,7 @@ static bool needs_slow_path(const struct probe *probe)
 
 	return probe->state != PROBE_ON || tracee->logs_argument || tracee->logs_event ||
 	       (probe_tests_return(probe) && probe_hooks_entry(probe, tracee)) ||
+	       (probe->plan && (!probe->has_quick_plan || probe_hooks_entry(probe, tracee))) ||
 	       arguments_are_timed(capture) || result_is_timed(capture);
 }
 
@@ -78,7 +79,7 @@ static void prepare_quick_path(const struct probe *probe)
 
 	WRITE_ONCE(tracee->words, words);
 	WRITE_ONCE(tracee->price,
-		   cost_value(probe->nr_triggers ? lane->costs.tested : lane->costs.values[words]));
+		   cost_value(probe_is_bare(probe) ? lane->costs.values[words] : lane->costs.tested));
 }
 
 static void set_route(struct tracee *tracee)
@@ -94,7 +95,7 @@ static void set_route(struct tracee *tracee)
 		lanes |= BIT(probe->selection);
 		slow |= needs_slow_path(probe);
 		plain &= lane_is_plain(xtrace_lanes[probe->selection]);
-		bare &= !probe->nr_triggers;
+		bare &= probe_is_bare(probe);
 	}
 
 	if (!lanes) {
@@ -120,7 +121,7 @@ static void set_route(struct tracee *tracee)
 
 static void set_state(struct probe *probe, enum probe_state state)
 {
-	if (probe->nr_triggers && state == PROBE_ON && !probe_logs(probe))
+	if (probe_keeps_start(probe) && state == PROBE_ON && !probe_logs(probe))
 		probe->logs_since = lane_now(xtrace_lanes[probe->selection]);
 	/* The function may have a route already, so this publishes the probe. */
 	smp_store_release(&probe->state, state);

@@ -3,6 +3,7 @@
 #include <linux/slab.h>
 
 #include "select/check.h"
+#include "select/plan.h"
 #include "select/probe.h"
 #include "select/route.h"
 #include "select/rule.h"
@@ -84,15 +85,14 @@ static void take_trigger(const struct select_request *request, struct xtrace_tri
 	lane->triggers.count++;
 }
 
+/* For a request that has been checked. */
 int xtrace_selection_enable(struct select_request *request, struct xtrace_reason *why)
 {
 	unsigned int i;
 	int err;
 
 	lockdep_assert_held(&xtrace_mutex);
-	err = xtrace_request_check_enable(request, why);
-	if (!err && request->nr_choices)
-		err = patch_choices(request, why);
+	err = request->nr_choices ? patch_choices(request, why) : 0;
 	if (err)
 		return err;
 
@@ -100,6 +100,7 @@ int xtrace_selection_enable(struct select_request *request, struct xtrace_reason
 		take_choice(request, &request->choices[i]);
 	for (i = 0; i < request->nr_triggers; i++)
 		take_trigger(request, request->triggers[i]);
+	xtrace_plans_take(request);
 	xtrace_rules_add(request_selection(request), &request->rules);
 	xtrace_routes_update();
 	return 0;

@@ -89,7 +89,9 @@ static void show(struct source *source, size_t variety)
 				      UINT64_MAX / 2,
 		.to = variety % 7 || variety % 15 == 0 ? 0 : 1000,
 	};
-	struct report report = { source, &options, variety % 3, true, FIGURE_P99, SIZE_MAX };
+	struct report report = {
+		source, &options, variety % 3, true, .sort = FIGURE_P99, SIZE_MAX
+	};
 	struct replay replay = { source, &options, variety % 3, true, true };
 	struct export_job job = { source, &options, NULL, stdout, NR_STATES, 5 };
 

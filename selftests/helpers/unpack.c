@@ -14,7 +14,8 @@ int main(int argc, char **argv)
 	metadata_print_recording(stdout, source->recording, true);
 	for (uint32_t id = 0; id < source->recording->nr_ids; id++)
 		if (source->recording->functions[id])
-			metadata_print_function(stdout, source->recording->functions[id], &types);
+			metadata_print_function(stdout, "function",
+						source->recording->functions[id], &types);
 	type_index_free(types);
 	putchar('\0');
 	for (unsigned int strand = 0; strand < source->nr_strands; strand++) {

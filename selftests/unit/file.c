@@ -255,7 +255,8 @@ TEST(functions_keep_their_names_and_types)
 	const struct value_type *type;
 	struct source *source;
 
-	*prototype = (struct prototype){ { .type = &sign, .word = WORD_NOT_CAPTURED }, 1 };
+	*prototype = (struct prototype){ .result = { .type = &sign, .word = WORD_NOT_CAPTURED },
+					 1 };
 	prototype->parameters[0] = (struct parameter){ "held", &holder, 6 };
 	recording_add_function(recording,
 			       &(struct recorded_function){ .id = 7,

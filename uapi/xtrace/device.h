@@ -91,6 +91,10 @@ struct xtrace_reason {
 	char text[256];
 };
 
+struct xtrace_note {
+	char text[16000];
+};
+
 #define XTRACE_IOC_MAGIC	0xb9
 #define XTRACE_IOC_CREATE	_IOW(XTRACE_IOC_MAGIC, 0x40, struct xtrace_config)
 #define XTRACE_IOC_INFO		_IOR(XTRACE_IOC_MAGIC, 0x41, struct xtrace_info)
@@ -107,6 +111,9 @@ struct xtrace_reason {
 #define XTRACE_IOC_RELEASE	_IO(XTRACE_IOC_MAGIC, 0x47)
 /* Why this descriptor's last refused ioctl was refused, as a sentence. */
 #define XTRACE_IOC_REASON	_IOR(XTRACE_IOC_MAGIC, 0x48, struct xtrace_reason)
+/* Bytes that a recording keeps for whoever attaches to it, such as what its plans mean. */
+#define XTRACE_IOC_SET_NOTE	_IOW(XTRACE_IOC_MAGIC, 0x49, struct xtrace_note)
+#define XTRACE_IOC_GET_NOTE	_IOR(XTRACE_IOC_MAGIC, 0x4a, struct xtrace_note)
 
 /*
  * Mappings, all MAP_SHARED, and read-only but for READER. Those of a CPU fail

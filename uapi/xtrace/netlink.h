@@ -33,7 +33,8 @@ enum xtrace_command {
 	/*
 	 * Adds CHOICES and RULEs to the global selection or, given RECORDING, to that
 	 * recording's, and patches the functions. It takes SHARE, and TRIGGERs for a
-	 * recording that has not started. A signal ends it with EINTR.
+	 * recording that has not started. A signal ends it with EINTR. Such a recording
+	 * also takes TRACEPOINTs, and PLANs for functions that earlier messages have chosen.
 	 */
 	XTRACE_CMD_ENABLE,
 	/*
@@ -81,6 +82,8 @@ enum xtrace_attribute {
 	XTRACE_A_OWNER,		/* nest of enum xtrace_owner_attribute; repeats */
 	XTRACE_A_DROPPED,	/* u64: RECORDING's clock when it gave the function up, for max_overhead */
 	XTRACE_A_HOOKED,	/* u32: patched functions whose exits need a return hook */
+	XTRACE_A_PLAN,		/* struct xtrace_plan; may repeat */
+	XTRACE_A_TRACEPOINT,	/* nest of a NAME, without the system's, and a PLAN; may repeat */
 	__XTRACE_A_MAX
 };
 

@@ -146,6 +146,25 @@
  */
 #define XTRACE_KIND_WOKEN	28
 
+/*
+ * What a plan has logged: see <xtrace/plan.h>. It comes after its TRACEPOINT, or after its ENTRY
+ * and the ARGS and STRINGs of that, in the same chunk. It is like ARGS, with STRINGs of its own,
+ * but all 64 bits of a word count.
+ */
+#define XTRACE_KIND_VALUES	29
+
+/*
+ * The callers, as the last record of an ENTRY. Payload: return addresses of 64 bits, the innermost
+ * first. Value: how many. Detail: how many of those, at the start, are no caller's.
+ */
+#define XTRACE_KIND_STACK	30
+
+/* A tracepoint has fired in the current task. Value: the id of its plan. */
+#define XTRACE_KIND_TRACEPOINT	31
+
+/* Only in files: calls were left out here. Value: the nanoseconds that tracing them took. */
+#define XTRACE_KIND_OMITTED	32
+
 #ifndef __ASSEMBLY__
 #include <linux/types.h>
 

@@ -44,7 +44,7 @@ struct arch_feature {
 	bool asks_module;		      /* it is present if the module grants the counter */
 };
 
-#define KALLSYMS_ALL_FEATURE                                                      \
+#define KALLSYMS_ALL_FEATURE                                                     \
 	{ "kallsyms-all", "the module", "use a kernel with CONFIG_KALLSYMS_ALL", \
 	  .symbol = "text_mutex", .required = true }
 
@@ -58,7 +58,8 @@ struct arch {
 
 	/* The kernel's calling convention. Returns the first word, or WORD_NOT_CAPTURED. */
 	int (*place_argument)(struct placement *placement, const struct value_type *type);
-	enum result_place (*place_result)(struct placement *placement, const struct value_type *type);
+	enum result_place (*place_result)(struct placement *placement,
+					  const struct value_type *type);
 
 	/* ELF files. */
 	unsigned int elf_machine;
@@ -79,7 +80,7 @@ struct arch {
 	const char *const *vectors; /* the CPU's own interrupts that have tracepoints */
 
 	/* For the BPF engine. The two arrays hold globs, for name_is_among(). */
-	const char *bpf_obstacle; /* why it cannot work at all, or NULL */
+	const char *bpf_obstacle;	     /* why it cannot work at all, or NULL */
 	const char *const *tracer_functions; /* a hook or the clock runs through them */
 	const char *const *stack_switchers;
 	const char *return_hook; /* the function to which a call with a pooled hook returns */

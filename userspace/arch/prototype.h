@@ -3,6 +3,7 @@
 #ifndef XTRACE_ARCH_PROTOTYPE_H
 #define XTRACE_ARCH_PROTOTYPE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum type_kind {
@@ -39,11 +40,24 @@ struct value_type {
 struct parameter {
 	const char *name;
 	const struct value_type *type;
-	int word;	/* of ARGS or RESULT: the first of those that hold it, little-endian */
-	uint8_t length; /* while recording a string: as in struct xtrace_capture */
+	int word; /* of ARGS or RESULT: the first of those that hold it, little-endian */
+
+	/*
+	 * What explains it, or NULL. Each of these takes the next words of the VALUES record:
+	 * %s a string, %u a number, %D a dev_t, and %A a family, an IPv4 address, the two halves
+	 * of an IPv6 one, and a port.
+	 */
+	const char *text;
+	int text_word;
+
+	/* Only while recording. */
+	uint8_t length;	   /* of a string: as in struct xtrace_capture */
+	bool by_reference; /* its word points to it */
+	uint32_t type_id;  /* among its prototype's types */
 };
 
 struct prototype {
+	struct btf_types *types; /* only while recording */
 	struct parameter result;
 	uint32_t nr_parameters;
 	struct parameter parameters[];

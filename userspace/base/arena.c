@@ -19,9 +19,12 @@ __attribute__((no_sanitize("pointer-overflow"))) void *arena_allocate(struct obs
 	return memset(obstack_alloc(arena, size), 0, size);
 }
 
+char *arena_copy_bytes(struct obstack *arena, const void *bytes, size_t size)
+{
+	return memcpy(arena_allocate(arena, size + 1), bytes, size);
+}
+
 const char *arena_copy_string(struct obstack *arena, const char *text)
 {
-	size_t size = text ? strlen(text) + 1 : 0;
-
-	return text ? memcpy(arena_allocate(arena, size), text, size) : NULL;
+	return text ? arena_copy_bytes(arena, text, strlen(text)) : NULL;
 }

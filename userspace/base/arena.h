@@ -10,6 +10,8 @@
 void arena_init(struct obstack *arena);
 /* Zeroed. */
 void *arena_allocate(struct obstack *arena, size_t size);
+/* With a NUL after them. */
+char *arena_copy_bytes(struct obstack *arena, const void *bytes, size_t size);
 /* NULL for NULL. */
 const char *arena_copy_string(struct obstack *arena, const char *text);
 

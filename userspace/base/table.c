@@ -174,6 +174,9 @@ static void print_csv_line(const struct table *table, const struct cell *row)
 
 static json_t *cell_json(const struct cell *cell, enum column_type type)
 {
+	if (type == COLUMN_JSON && cell->text)
+		return json_loads(cell->text, 0, NULL) ?:
+			       json_loads(cell->text, JSON_DECODE_INT_AS_REAL, NULL);
 	if (cell->is_null || cell->text)
 		return json_text(cell->text);
 	if (type == COLUMN_BOOLEAN)

@@ -20,6 +20,7 @@ enum column_type {
 	COLUMN_SIZE,	 /* bytes */
 	COLUMN_PERCENT,	 /* given in parts of a million, printed as a percentage */
 	COLUMN_BOOLEAN,
+	COLUMN_JSON, /* text that is an object of JSON, and only for that format */
 };
 
 struct column {

@@ -28,8 +28,11 @@ void account_announce(struct calls *calls, struct task *task, struct open_call *
 		/* It now holds what a steady call's end would not clear. */
 		if (call->result || call->time.ns[state] != call->duration)
 			account_settle(task);
+		if (calls->options->keeps && !call->reopened)
+			open->shown = call->depth <= calls->options->depth - 1U &&
+				      calls->options->keeps(calls->options->keeps_context, call);
 	}
-	if (calls->ops->begin && !open->too_short)
+	if (calls->ops->begin && open->shown && !open->too_short)
 		calls->ops->begin(calls->context, call);
 }
 
@@ -48,12 +51,13 @@ void account_settle(struct task *task)
 }
 
 void account_push(struct calls *calls, struct task *task, const struct xtrace_record *record,
-		  struct capture *arguments, bool tail_called)
+		  struct capture *arguments, struct capture *planned, bool tail_called)
 {
 	struct open_call *open = account_open(calls, task, record, calls->now, tail_called);
 
 	open->call.arguments = open->arguments = arguments;
-	if (arguments)
+	open->call.planned = open->planned = planned;
+	if (arguments || planned)
 		account_settle(task);
 	if (open->shown && calls->phase == IN_RANGE)
 		account_announce(calls, task, open);
@@ -149,11 +153,13 @@ static inline void make_spare(struct open_call *open)
 {
 	struct call *call = &open->call;
 
-	if (open->arguments || open->foreseen_result) {
+	if (open->arguments || open->planned || open->foreseen_result) {
 		free(open->arguments);
+		free(open->planned);
 		free(open->foreseen_result);
 	}
 	call->arguments = call->result = open->arguments = open->foreseen_result = NULL;
+	call->planned = open->planned = NULL;
 	call->time = call->own = call->outermost = open->inner = (struct split){};
 	call->reopened = open->turned_off = open->settled = false;
 }

@@ -15,7 +15,7 @@
 #define PSEC_PER_NSEC 1000
 
 void account_push(struct calls *calls, struct task *task, const struct xtrace_record *record,
-		  struct capture *arguments, bool tail_called);
+		  struct capture *arguments, struct capture *planned, bool tail_called);
 void account_pop(struct calls *calls, struct task *task, enum call_ending ending,
 		 const struct capture *result);
 /* Works out the numbers of a call that has ended, and tells the consumer. */

@@ -104,6 +104,7 @@ struct call {
 	uint64_t serial; /* grows with each call begun; the same in every pass */
 	uint64_t start;
 	const struct capture *arguments; /* or NULL */
+	const struct capture *planned;	 /* its values and its stack; or NULL */
 	uint32_t id;			 /* of @function */
 	uint32_t cpu;			 /* where it began */
 	uint32_t depth;			 /* 0 if it has no parent */
@@ -129,6 +130,16 @@ struct call {
 
 /* Whether it runs on another stack than its parent, as all does that an interrupt calls. */
 bool call_changes_stack(const struct call *call, const struct recording *recording);
+
+/* The callers that --stack has logged, the nearest first. Returns how many. */
+size_t call_stack(const struct call *call, const struct recording *recording,
+		  const struct caller *callers[XTRACE_MAX_CALLERS]);
+/*
+ * The names of who called it, the innermost first: by its stack if that was logged, and else by
+ * the recorded calls around it, shown or not. Returns how many.
+ */
+size_t call_callers(const struct call *call, const struct recording *recording,
+		    const char *names[XTRACE_MAX_CALLERS]);
 
 /* A stretch in which a thread did not run its own code. Nested interrupts count as one. */
 struct pause {
@@ -156,15 +167,17 @@ enum mark_kind {
 	MARK_TRIGGER, /* comes just after the end of the call that met it */
 	MARK_OFF,     /* a function is no longer recorded */
 	MARK_LOSS,    /* a CPU's records are missing before this moment */
+	MARK_TRACEPOINT,
 };
 
 struct mark {
 	enum mark_kind kind;
 	uint64_t time;
 	uint32_t cpu;
-	struct thread *thread; /* EVENT and TRIGGER; else NULL */
+	struct thread *thread; /* EVENT, TRIGGER and TRACEPOINT; else NULL */
 	struct call *call;     /* the innermost that is open in @thread, or NULL */
-	const struct recorded_function *function; /* TRIGGER and OFF */
+	const struct recorded_function *function; /* TRIGGER and OFF; or the tracepoint */
+	const struct capture *planned;		  /* TRACEPOINT: its arguments, or NULL */
 	unsigned int detail; /* XTRACE_TRIGGER_*, XTRACE_OFF_* or XTRACE_STRING_CUT */
 	const void *data;    /* EVENT */
 	size_t size;

@@ -13,7 +13,7 @@ struct calls *calls_open(struct source *source, const struct calls_options *opti
 
 	if (options->from && source->skipping)
 		source->skipping->prepare(source, pass_clock_at(source->recording, options->from));
-	if (ops->foresee || (options->min_time && (ops->begin || ops->pause))) {
+	if (ops->foresee || options->keeps || (options->min_time && (ops->begin || ops->pause))) {
 		calls->foresight = foresight_open(source, options);
 		calls->foresee = foresight_tell;
 		/* Outcomes are foreseen in the order of time. */

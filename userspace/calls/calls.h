@@ -42,6 +42,9 @@ struct calls_ops {
 struct calls_options {
 	bool (*shows)(const void *context, const struct recorded_function *function);
 	const void *shows_context;
+	/* Hides the calls of which it is false. It is given them as with calls_ops.foresee. */
+	bool (*keeps)(const void *context, const struct call *call);
+	const void *keeps_context;
 	const uint32_t *pids; /* processes or threads */
 	size_t nr_pids;
 	bool *pids_seen; /* if not NULL, set for each of those that a task has */

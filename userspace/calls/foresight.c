@@ -96,6 +96,12 @@ static void lookahead_begin(void *context, struct call *call)
 	call->has_children = false;
 }
 
+static inline bool will_show(const struct call *call, const struct calls_options *options)
+{
+	return !call_is_too_short(call, options) &&
+	       (!options->keeps || options->keeps(options->keeps_context, call));
+}
+
 static void lookahead_end(void *context, struct call *call)
 {
 	const struct lookahead *lookahead = context;
@@ -104,7 +110,7 @@ static void lookahead_end(void *context, struct call *call)
 	const struct capture *result = call->result;
 	struct outcome *outcome;
 
-	if (call->parent && (call->has_children || !call_is_too_short(call, foresight->options)))
+	if (call->parent && (call->has_children || will_show(call, foresight->options)))
 		call->parent->has_children = true;
 	if (lookahead->gathering ? lookahead->begun - number <= LEAD : number < foresight->told)
 		return;

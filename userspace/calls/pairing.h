@@ -30,7 +30,7 @@ struct open_call {
 	struct call call;
 	struct open_call *below; /* on its task's stack, or among the spare ones */
 	struct open_call *same;	 /* the nearest shown call of its function around it */
-	struct capture *arguments, *foreseen_result;
+	struct capture *arguments, *planned, *foreseen_result;
 	uint32_t frame;
 	enum jump jump;
 	bool shown;

@@ -96,6 +96,22 @@ static void take_logged_event(struct calls *calls, const struct event *event)
 	report_mark(calls, event, event->strand->data, mark);
 }
 
+static void take_tracepoint(struct calls *calls, const struct event *event)
+{
+	uint32_t number = event->record->value;
+	struct capture *planned;
+
+	if (!calls->ops->mark || number >= XTRACE_MAX_TRACEPOINTS ||
+	    !calls->recording->tracepoints[number])
+		return;
+	planned = stack_copy_planned(event->strand->next, event->strand->end);
+	report_mark(calls, event, event->strand->data,
+		    (struct mark){ .kind = MARK_TRACEPOINT,
+				   .function = calls->recording->tracepoints[number],
+				   .planned = planned });
+	free(planned);
+}
+
 static void take_off(struct calls *calls, const struct event *event)
 {
 	uint32_t id = event->record->value;
@@ -153,11 +169,16 @@ static inline void take_call(struct calls *calls, const struct event *event)
 		stack_leave(calls, task, event);
 }
 
+static void charge(const struct calls *calls, const struct task *task, uint64_t ns)
+{
+	if (task->top && calls->options->compensate)
+		task->top->owed_ps += ns * PSEC_PER_NSEC;
+}
+
 static void owe(struct calls *calls, const struct task *task, uint64_t ns)
 {
 	calls->extra_cost_ps += ns * PSEC_PER_NSEC;
-	if (task->top && calls->options->compensate)
-		task->top->owed_ps += ns * PSEC_PER_NSEC;
+	charge(calls, task, ns);
 }
 
 /* Each part is owed by the call that is innermost on that side of the next record. */
@@ -194,6 +215,10 @@ static __attribute__((noinline)) void take_other(struct calls *calls, struct eve
 		stack_jump(task, event.record->value);
 	else if (record_kind(event.record) == XTRACE_KIND_EVENT && task)
 		take_logged_event(calls, &event);
+	else if (record_kind(event.record) == XTRACE_KIND_TRACEPOINT && task)
+		take_tracepoint(calls, &event);
+	else if (record_kind(event.record) == XTRACE_KIND_OMITTED && task)
+		charge(calls, task, event.record->value);
 	else if (record_kind(event.record) == XTRACE_KIND_OFF)
 		take_off(calls, &event);
 	else if (record_kind(event.record) == XTRACE_KIND_TRIGGER && task)
@@ -300,7 +325,8 @@ struct calls *pass_open(struct source *source, const struct calls_options *optio
 	calls->options = options;
 	calls->ops = ops;
 	calls->context = context;
-	calls->deepest = options->depth - 1U;
+	/* A call that is hidden makes those inside it less deep, which foresight cannot know. */
+	calls->deepest = options->keeps ? UINT32_MAX : options->depth - 1U;
 	calls->min_time = options->min_time;
 	calls->end_clock = UINT64_MAX;
 	if (options->to && options->to < UINT64_MAX)
@@ -366,6 +392,7 @@ void pass_free(struct calls *calls)
 {
 	for (size_t i = 0; i < calls->nr_deferred; i++) {
 		free(calls->deferred[i].end.open->arguments);
+		free(calls->deferred[i].end.open->planned);
 		free(calls->deferred[i].end.open);
 		free(calls->deferred[i].result);
 	}

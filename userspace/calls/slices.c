@@ -211,7 +211,7 @@ unsigned int slices_count(const struct calls *first)
 	size_t fitting = SLICES_MEMORY / (SLICE_MEMORY + source->cursors_memory);
 	double records;
 
-	if (!first->ops->fork || !source->skipping)
+	if (!first->ops->fork || first->foresee || !source->skipping)
 		return 1;
 	records = records_in_range(first);
 	if (records < 1 ||

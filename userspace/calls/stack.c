@@ -31,6 +31,25 @@ static struct capture *copy_capture(const struct calls *calls, struct capture *c
 	return capture;
 }
 
+struct capture *stack_copy_planned(const struct xtrace_record *next,
+				   const struct xtrace_record *end)
+{
+	const struct xtrace_record *record = next;
+	struct capture *planned;
+
+	for (unsigned int kind = XTRACE_KIND_VALUES; record < end && record_kind(record) == kind;
+	     kind = XTRACE_KIND_STRING)
+		record += 1 + payload_slots(record);
+	if (record < end && record_kind(record) == XTRACE_KIND_STACK)
+		record += 1 + payload_slots(record);
+	if (record == next)
+		return NULL;
+	planned = xmalloc(capture_size(record - next));
+	*planned = (struct capture){ record - next, sizeof(uint64_t) };
+	memcpy(planned->records, next, (record - next) * sizeof(*next));
+	return planned;
+}
+
 static void give_up(struct calls *calls, struct task *task, enum call_ending ending)
 {
 	const struct open_call *open = task->top;
@@ -142,7 +161,9 @@ void stack_enter(struct calls *calls, struct task *task, const struct event *eve
 	if (nr_slots)
 		arguments = copy_capture(calls, xmalloc(capture_size(nr_slots)), event->strand,
 					 nr_slots);
-	account_push(calls, task, record, arguments, tail_called);
+	account_push(calls, task, record, arguments,
+		     stack_copy_planned(event->strand->next + nr_slots, event->strand->end),
+		     tail_called);
 }
 
 void stack_jump(struct task *task, uint32_t frame)
@@ -177,7 +198,7 @@ static void leave_unentered(struct calls *calls, struct task *task,
 	if (record_kind(record) >= XTRACE_KIND_RETURN ||
 	    was_forgotten(task, record->tag & XTRACE_ID_MASK, record->value))
 		return;
-	account_push(calls, task, record, NULL, false);
+	account_push(calls, task, record, NULL, NULL, false);
 	account_pop(calls, task, CALL_NO_ENTRY, result);
 	/* Whoever jumped to it has lost its end. */
 	if (task->top && task->top->jump == JUMP_TAIL && task->top->frame == record->value)
@@ -223,4 +244,40 @@ bool call_changes_stack(const struct call *call, const struct recording *recordi
 
 	return call->parent &&
 	       open_call_of(call->parent)->frame - open->frame > recording_stack_size(recording);
+}
+
+/* A trampoline has no name. It calls the body of a hooked function, which then has two frames. */
+size_t call_stack(const struct call *call, const struct recording *recording,
+		  const struct caller *callers[XTRACE_MAX_CALLERS])
+{
+	const struct caller *caller = NULL;
+	size_t depth, count = 0;
+	const uint64_t *addresses = value_callers(call->planned, &depth);
+
+	for (size_t i = 0; i < depth; i++) {
+		bool called_trampoline = count && !caller;
+
+		caller = recording_caller(recording, addresses[i]);
+		if (caller &&
+		    !(called_trampoline && !strcmp(caller->name, callers[count - 1]->name)))
+			callers[count++] = caller;
+	}
+	return count;
+}
+
+size_t call_callers(const struct call *call, const struct recording *recording,
+		    const char *names[XTRACE_MAX_CALLERS])
+{
+	const struct open_call *open = ((const struct open_call *)call)->below;
+	const struct caller *callers[XTRACE_MAX_CALLERS];
+	size_t depth = call_stack(call, recording, callers), count;
+
+	for (count = 0; count < depth; count++)
+		names[count] = callers[count]->name;
+	/* What an interrupt lands on has not called its handler. */
+	for (; !depth && open && open->call.in_interrupt == call->in_interrupt &&
+	       count < XTRACE_MAX_CALLERS;
+	     open = open->below)
+		names[count++] = open->call.function->name;
+	return count;
 }

@@ -13,5 +13,8 @@ void stack_turn_off(struct calls *calls, struct task *task, uint32_t id);
 void stack_after_return(struct calls *calls, struct task *task, bool tail_called);
 /* Gives up all of @task's calls. */
 void stack_forget(struct calls *calls, struct task *task, enum call_ending ending);
+/* The VALUES and the STACK that come at @next, for the caller to free; or NULL. */
+struct capture *stack_copy_planned(const struct xtrace_record *next,
+				   const struct xtrace_record *end);
 
 #endif

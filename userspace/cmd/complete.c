@@ -11,6 +11,8 @@
 #include "cmd/verb.h"
 #include "common/names.h"
 #include "decode/input.h"
+#include "query/complete.h"
+#include "query/syntax.h"
 #include "symbols/kallsyms.h"
 
 struct line {
@@ -117,6 +119,31 @@ static void offer_functions(struct line *line)
 	free(module);
 }
 
+static void offer_name(void *line, const char *name)
+{
+	offer(line, name, strlen(name), NULL);
+}
+
+/* The shell has left the opening quote in the word. */
+static void offer_in_clause(struct line *line, const char *option)
+{
+	const char *clause = line->wanted + (*line->wanted == '\'' || *line->wanted == '"');
+	const char *name = clause + strlen(clause);
+	char *start;
+
+	line->wanted = clause;
+	if (!clause_head_length(clause) || line->verb->group == VERB_READ) {
+		offer_functions(line);
+		return;
+	}
+	while (name > clause && (isalnum((unsigned char)name[-1]) || name[-1] == '_'))
+		name--;
+	line->wanted = name;
+	start = xstrndup(clause, name - clause);
+	clause_complete(option, start, offer_name, line);
+	free(start);
+}
+
 static void offer_processes(struct line *line)
 {
 	glob_t found;
@@ -159,6 +186,8 @@ static void complete_argument(struct line *line, const char *argument, const cha
 		offer_choices(line, choices);
 	else if (is_one_of(argument, functions))
 		offer_functions(line);
+	else if (!strcmp(argument, "CLAUSE") || !strcmp(argument, "EXPRESSIONS"))
+		offer_in_clause(line, strcmp(argument, "CLAUSE") ? "--value" : "--where");
 	else if (!strcmp(argument, "PID,..."))
 		offer_processes(line);
 }

@@ -23,6 +23,9 @@ const struct option_row narrowing_options[] = {
 	{ "exclude", 'x', "PATTERN", "leave these functions out", .repeats = true },
 	{ "pid", 'p', "PID,...", "only these processes or threads", .repeats = true },
 	{ "min-time", OPTION_MIN_TIME, "TIME", "only calls that last this long, such as 100us" },
+	{ "where", OPTION_READING_WHERE, "CLAUSE",
+	  "of this function, only such calls: 'vfs_read: result < 0 || duration > 5ms'",
+	  .repeats = true },
 	{ "depth", OPTION_DEPTH, "N", "only the outermost N levels" },
 	{ "time", OPTION_TIME, "FROM,TO", "only this part, counted from the start: 1.5s,2s" },
 	{ "no-compensate", OPTION_NO_COMPENSATE, NULL,
@@ -51,6 +54,8 @@ static bool *pids_seen;
 static size_t nr_open;
 static const char **instr_maps; /* one for each input; the last serves the rest */
 static size_t nr_instr_maps;
+static struct clause **clauses;
+static size_t nr_clauses;
 
 /* A bare number is seconds, as replay shows them. */
 static uint64_t parse_moment(const char *text)
@@ -96,6 +101,9 @@ bool reading_option(struct reading *reading, int option, const char *argument)
 		break;
 	case OPTION_MIN_TIME:
 		options->min_time = option_duration("--min-time", argument);
+		break;
+	case OPTION_READING_WHERE:
+		*ARRAY_APPEND(clauses, nr_clauses) = clause_of_option("--where", argument);
 		break;
 	case OPTION_DEPTH:
 		options->depth = option_number("--depth", argument, 1, UINT32_MAX);
@@ -244,6 +252,9 @@ static void check_options(const struct reading *reading)
 	if (reading->asked_to_compensate && !recording->info.call_cost_ps)
 		warning("%s does not say what tracing cost, so --compensate changes nothing",
 			reading->path);
+	if (recording->info.min_time)
+		note("%s was recorded with --min-time %s, and has no shorter calls", reading->path,
+		     format_duration((int64_t)recording->info.min_time).text);
 	if (reading->options.from > duration)
 		warning("--time begins after the end of %s, which lasts %s", reading->path,
 			format_duration((int64_t)duration).text);
@@ -276,11 +287,29 @@ static void open_input(struct reading *reading, size_t index)
 	pids_seen = pids_seen ?: xcalloc(reading->options.nr_pids, sizeof(*pids_seen));
 	reading->options.pids_seen = pids_seen;
 	reading->options.progress = show_progress;
+	reading->options.min_time = MAX(reading->options.min_time,
+					reading->recording->info.min_time);
 	check_options(reading);
 	if (reading->recording->info.kernel)
 		source_set_release(reading->recording->info.kernel);
 	if (reading->with_source)
 		find_sources(reading->recording);
+}
+
+static void add_where(struct reading *const *readings, size_t count, const struct clause *clause)
+{
+	struct selection named = {};
+	bool *chosen[MOST_INPUTS];
+
+	selection_add(&named, clause->functions);
+	resolve((const struct reading *const *)readings, chosen, count, &named);
+	selection_free(&named);
+	for (size_t i = 0; i < count; i++) {
+		readings[i]->where.recording = readings[i]->recording;
+		where_add(&readings[i]->where, clause, chosen[i]);
+		readings[i]->options.keeps = where_keeps;
+		readings[i]->options.keeps_context = &readings[i]->where;
+	}
 }
 
 static void open_inputs(struct reading *const *readings, size_t count)
@@ -291,6 +320,8 @@ static void open_inputs(struct reading *const *readings, size_t count)
 		die_usage("--instr-map is given more often than there are inputs");
 	for (size_t i = 0; i < count; i++)
 		open_input(readings[i], i);
+	for (size_t i = 0; i < nr_clauses; i++)
+		add_where(readings, count, clauses[i]);
 	if (!selection.nr_patterns)
 		return;
 	resolve((const struct reading *const *)readings, chosen, count, &selection);
@@ -333,6 +364,7 @@ int reading_close(struct reading *reading)
 		status = status ?: judge_pids(&reading->options);
 
 	reading->source->ops->close(reading->source);
+	where_free(&reading->where);
 	free(reading->shown);
 	return status;
 }

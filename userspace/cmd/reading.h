@@ -15,6 +15,7 @@
 #define XTRACE_CMD_READING_H
 
 #include "calls/calls.h"
+#include "calls/where.h"
 #include "cmd/parser.h"
 
 enum {
@@ -27,6 +28,7 @@ enum {
 	OPTION_SOURCE,
 	OPTION_INSTR_MAP,
 	OPTION_TAIL_CALLS,
+	OPTION_READING_WHERE,
 };
 
 /* The second has the first, and -i. */
@@ -43,7 +45,8 @@ struct reading {
 	struct source *source;
 	struct recording *recording;
 
-	bool *shown; /* private: by id, what -f chose */
+	bool *shown;	    /* private: by id, what -f chose */
+	struct where where; /* private */
 };
 
 /* How it starts for a verb that sums or compares, rather than zeroed. */

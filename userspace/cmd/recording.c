@@ -28,6 +28,14 @@ const struct option_row recording_options[] = {
 	{ "all", 'a', NULL, "everyone's" },
 	{ "under", OPTION_UNDER, "NAME", "only while the task is inside this function",
 	  .repeats = true },
+	HEADING("What else (each selects its function)"),
+	{ "where", OPTION_WHERE, "CLAUSE", "only such calls: 'vfs_write: count >= 64K'",
+	  .repeats = true },
+	{ "value", OPTION_VALUE, "EXPRESSIONS",
+	  "log this at each entry: 'vfs_read: ino = file->f_inode->i_ino'", .repeats = true },
+	{ "stack", OPTION_STACK, "NAME", "log this function's callers", .repeats = true },
+	{ "event", 'e', "TRACEPOINT", "log these, with their arguments: 'sched:sched_process_*'",
+	  .repeats = true },
 	HEADING("How"),
 	{ "buffer-size", 'm', "SIZE",
 	  "for each CPU, such as 64M; the default suits the selection" },
@@ -177,6 +185,17 @@ static void add_trigger(struct record_options *options, const char *text)
 	free(name);
 }
 
+static struct query *query_of(struct record_options *options)
+{
+	return options->query = options->query ?: xcalloc(1, sizeof(*options->query));
+}
+
+void recording_want_arguments(struct record_options *options, unsigned int count)
+{
+	options->flags |= XTRACE_RECORD_ARGS;
+	query_of(options)->arguments = options->arguments = count;
+}
+
 void recording_option(struct record_options *options, int option)
 {
 	options->source |= option == OPTION_DEBUG_SOURCE;
@@ -207,9 +226,21 @@ void recording_option(struct record_options *options, int option)
 		options->clock = find_clock(optarg);
 		break;
 	case OPTION_ARGS:
-		options->flags |= XTRACE_RECORD_ARGS;
-		options->arguments = optarg ? option_number("--args", optarg, 0, XTRACE_MAX_WORDS) :
-					      ALL_ARGUMENTS;
+		recording_want_arguments(options, optarg ? option_number("--args", optarg, 0,
+									 XTRACE_MAX_WORDS) :
+							   ALL_ARGUMENTS);
+		break;
+	case OPTION_VALUE:
+		query_add(query_of(options), "--value", optarg);
+		break;
+	case OPTION_WHERE:
+		query_add(query_of(options), "--where", optarg);
+		break;
+	case OPTION_STACK:
+		query_add(query_of(options), "--stack", optarg);
+		break;
+	case 'e':
+		query_add(query_of(options), "-e", optarg);
 		break;
 	case OPTION_UNDER:
 		selection_add(&options->under, optarg);
@@ -259,6 +290,9 @@ void recording_options_free(struct record_options *options)
 		selection_free(&options->triggers[i].functions);
 	selection_free(&options->selection);
 	selection_free(&options->under);
+	if (options->query)
+		query_free(options->query);
+	free(options->query);
 	free(options->triggers);
 	free(options->pids);
 }

@@ -17,12 +17,17 @@ enum {
 	OPTION_SHARE,
 	OPTION_ENGINE,
 	OPTION_DUMP_ON_OOPS,
+	OPTION_VALUE,
+	OPTION_WHERE,
+	OPTION_STACK,
 };
 
 /* A verb that does not take one of these tables includes it hidden, and says why it refuses. */
 extern const struct option_row recording_options[], saving_options[], running_options[];
 extern const struct option_row output_option[], oops_option[];
 
+/* As --args=@count does. */
+void recording_want_arguments(struct record_options *options, unsigned int count);
 /* Deals with any of them but -o. */
 void recording_option(struct record_options *options, int option);
 /* Takes the command from the operands, and sees that the options agree. */

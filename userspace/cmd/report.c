@@ -8,7 +8,7 @@
 #include "view/report/report.h"
 
 #define SORT_KEYS \
-	"total, self, calls, incomplete, min, p50, p90, p99, max, sleeping, runnable, interrupt or name"
+	"total, self, calls, incomplete, min, p50, p90, p99, max, sleeping, runnable, interrupt, sum or name"
 
 /* What a person can read through. A script gets all. */
 #define DEFAULT_PATHS 400
@@ -17,6 +17,8 @@ enum {
 	OPTION_TREE = OPTION_VERB,
 	OPTION_HISTOGRAM,
 	OPTION_PATHS,
+	OPTION_BY,
+	OPTION_SUM,
 };
 
 static enum figure parse_sort(const char *key)
@@ -25,6 +27,8 @@ static enum figure parse_sort(const char *key)
 		if (!strcasecmp(key, figure_columns[figure].title) ||
 		    !strcasecmp(key, figure_columns[figure].key))
 			return figure;
+	if (!strcasecmp(key, "sum"))
+		return SORT_BY_SUM;
 	if (strcasecmp(key, "name") && strcasecmp(key, "function"))
 		die_usage("--sort takes " SORT_KEYS ", not '%s'", key);
 	return SORT_BY_NAME;
@@ -45,6 +49,10 @@ static int run(int argc, char **argv)
 			histogram = optarg;
 		else if (option == OPTION_PATHS)
 			paths = optarg;
+		else if (option == OPTION_BY)
+			grouping_add_keys(&report.grouping, optarg);
+		else if (option == OPTION_SUM)
+			report.grouping.sum = optarg;
 		else if (option == 's')
 			report.sort = parse_sort(optarg);
 		else if (option == 'n')
@@ -55,6 +63,10 @@ static int run(int argc, char **argv)
 	reading_expect_no_operands(argc, argv);
 	if (tree && histogram)
 		die_usage("--tree and --histogram exclude each other");
+	if ((tree || histogram) && grouping_is_wanted(&report.grouping))
+		die_usage("--by and --sum are for the table of functions");
+	if (report.sort == SORT_BY_SUM && !report.grouping.sum)
+		die_usage("--sort sum needs --sum");
 	if (tree && report.sort != FIGURE_TOTAL)
 		die_usage("--tree is always sorted by total");
 	if (paths && !tree)
@@ -65,6 +77,7 @@ static int run(int argc, char **argv)
 		report.most_paths = DEFAULT_PATHS;
 
 	reading_open(&reading);
+	grouping_check(&report.grouping, reading.recording);
 	chosen = histogram ? reading_resolve(&reading, histogram) : NULL;
 	report.source = reading.source;
 	report.options = &reading.options;
@@ -78,6 +91,7 @@ static int run(int argc, char **argv)
 		report_histograms(&report, chosen);
 	else
 		report_functions(&report);
+	grouping_free(&report.grouping);
 	free(chosen);
 	return reading_close(&reading);
 }
@@ -87,8 +101,12 @@ static const struct option_row option_table[] = {
 	{ "paths", OPTION_PATHS, "N",
 	  "of those, the N heaviest (default 400, for scripts all; 0: all)" },
 	{ "histogram", OPTION_HISTOGRAM, "NAME", "draw this function's latencies" },
+	{ "by", OPTION_BY, "KEY,...",
+	  "a row for each argument, value, result, task, pid, cpu, caller or stack",
+	  GROUPING_CHOICES, .repeats = true },
+	{ "sum", OPTION_SUM, "VALUE", "add up this argument or value, or the result" },
 	{ "sort", 's', "KEY", SORT_KEYS " (default: total)",
-	  "total self calls incomplete min p50 p90 p99 max sleeping runnable interrupt name" },
+	  "total self calls incomplete min p50 p90 p99 max sleeping runnable interrupt sum name" },
 	{ "limit", 'n', "N", "only the first N rows; in a tree, below each call" },
 	INCLUDE(reading_options),
 	FORMAT_OPTIONS("print for scripts"),
@@ -96,7 +114,7 @@ static const struct option_row option_table[] = {
 };
 
 VERB(report, .group = VERB_READ, .summary = "show each function's calls and latencies",
-     .usage = "[--tree | --histogram NAME] [OPTIONS]",
+     .usage = "[--by KEY | --tree | --histogram NAME] [OPTIONS]",
      .description = "Shows a row for each function: its calls, their total and self time, their "
 		    "percentiles, and how much of the total was spent sleeping, runnable and "
 		    "in interrupts. A call whose entry or exit was not seen is incomplete, and "

@@ -5,12 +5,16 @@
 #include <unistd.h>
 
 #include "base/terminal.h"
+#include "calls/facts.h"
 #include "cmd/recording.h"
+#include "symbols/capture.h"
 
 enum {
 	OPTION_SORT = OPTION_VERB,
 	OPTION_COMPENSATE,
 	OPTION_NO_COMPENSATE,
+	OPTION_BY,
+	OPTION_SUM,
 };
 
 static enum top_column find_column(const char *name)
@@ -38,19 +42,43 @@ static void top_option(struct top_options *options, struct record_options *recor
 	case OPTION_SORT:
 		options->order.column = find_column(optarg);
 		break;
+	case OPTION_BY:
+		grouping_add_keys(&options->grouping, optarg);
+		break;
+	case OPTION_SUM:
+		options->grouping.sum = optarg;
+		break;
 	case OPTION_COMPENSATE:
 	case OPTION_NO_COMPENSATE:
 		options->compensate = option == OPTION_COMPENSATE;
 		break;
 	case 'o':
-	case OPTION_ARGS:
 	case OPTION_TRIGGER:
 	case OPTION_DUMP_ON_OOPS:
 		die_usage(
-			"top keeps no recording; -o, --args, --trigger and --dump-on-oops need 'record' or 'start'");
+			"top keeps no recording; -o, --trigger and --dump-on-oops need 'record' or 'start'");
 	default:
 		recording_option(recording, option);
 	}
+}
+
+static bool needs_arguments(const struct record_options *recording, const char *name)
+{
+	return name && !fact_is_general(name) &&
+	       !(recording->query && query_has_value(recording->query, name));
+}
+
+/* top shows arguments only as keys and sums, which ask for them by themselves. */
+static void choose_arguments(struct record_options *recording, const struct grouping *grouping)
+{
+	bool needed = needs_arguments(recording, grouping->sum);
+
+	for (size_t i = 0; i < grouping->nr_keys; i++)
+		needed |= needs_arguments(recording, grouping->keys[i]);
+	if (recording->flags & XTRACE_RECORD_ARGS && !grouping_is_wanted(grouping))
+		die_usage("top keeps no recording, and shows arguments only with --by or --sum");
+	if (needed && !(recording->flags & XTRACE_RECORD_ARGS))
+		recording_want_arguments(recording, ALL_ARGUMENTS);
 }
 
 static int run(int argc, char **argv)
@@ -64,10 +92,12 @@ static int run(int argc, char **argv)
 	while ((option = next_option(argc, argv)) != -1)
 		top_option(&options, &recording, option);
 	recording_operands(&recording, argc, argv);
+	choose_arguments(&recording, &options.grouping);
 	options.format = output_format();
 	options.batch |= options.format != OUTPUT_TEXT || !output_is_terminal() ||
 			 !isatty(STDIN_FILENO);
 	status = top_run(&recording, &options);
+	grouping_free(&options.grouping);
 	recording_options_free(&recording);
 	return status;
 }
@@ -83,6 +113,10 @@ static const struct option_row option_table[] = {
 	{ "iterations", 'n', "N", "stop after N tables" },
 	{ "sort", OPTION_SORT, "COLUMN", "calls, self (default), total, p50, p99, max or name",
 	  "calls self total p50 p99 max name" },
+	{ "by", OPTION_BY, "KEY,...",
+	  "a row for each argument, value, result, task, pid, cpu, caller or stack",
+	  GROUPING_CHOICES, .repeats = true },
+	{ "sum", OPTION_SUM, "VALUE", "add up this argument or value, or the result" },
 	{ "no-compensate", OPTION_NO_COMPENSATE, NULL,
 	  "give the clock's times, with the tracer's own cost in them" },
 	{ "compensate", OPTION_COMPENSATE, .hidden = true },

@@ -55,8 +55,9 @@ static void find_string(struct value *value)
 	const struct xtrace_record *end = record + value->capture->nr_slots;
 
 	while ((record += 1 + payload_slots(record)) < end) {
-		if ((record_detail(record) & ~XTRACE_STRING_CUT) * word_bits(value->capture) !=
-		    value->bit_offset)
+		if (record_kind(record) != XTRACE_KIND_STRING ||
+		    (record_detail(record) & ~XTRACE_STRING_CUT) * word_bits(value->capture) !=
+			    value->bit_offset)
 			continue;
 		value->string = (const char *)(record + 1);
 		value->length =
@@ -105,6 +106,33 @@ static struct value from_parameter(const struct parameter *parameter, const stru
 		load(&value, 0);
 	}
 	return value;
+}
+
+struct value value_planned(const struct recorded_function *function, const struct capture *planned,
+			   const struct parameter *parameter)
+{
+	if (!planned || record_kind(planned->records) != XTRACE_KIND_VALUES ||
+	    record_detail(planned->records) != function->nr_words)
+		return (struct value){ .name = parameter->name, .type = parameter->type };
+	return from_parameter(parameter, planned);
+}
+
+const uint64_t *value_callers(const struct capture *planned, size_t *count)
+{
+	const struct xtrace_record *record = planned ? planned->records : NULL;
+
+	*count = 0;
+	for (; record && record < planned->records + planned->nr_slots;
+	     record += 1 + payload_slots(record)) {
+		size_t all = MIN(record->value, 2 * payload_slots(record));
+		size_t own = MIN(record_detail(record), all);
+
+		if (record_kind(record) != XTRACE_KIND_STACK)
+			continue;
+		*count = MIN(all - own, XTRACE_MAX_CALLERS);
+		return (const uint64_t *)(record + 1) + own;
+	}
+	return NULL;
 }
 
 struct value value_field(const struct value *whole, unsigned int index)

@@ -9,7 +9,7 @@
 #include "base/errors.h"
 #include "file/recording.h"
 
-/* A copy of an ARGS or RESULT record and the STRING records behind it. */
+/* A copy of an ARGS, RESULT or VALUES record and its STRINGs. A STACK may follow, or stand for, the last. */
 struct capture {
 	unsigned int nr_slots;
 	unsigned int word_size; /* as in struct recording_arch */
@@ -41,6 +41,14 @@ unsigned int value_nr_arguments(const struct recording *recording,
 				const struct capture *capture);
 struct value value_argument(const struct recorded_function *function, const struct capture *capture,
 			    unsigned int index);
+/* Of what the plan of a function or tracepoint has logged. @planned may be NULL. */
+struct value value_planned(const struct recorded_function *function, const struct capture *planned,
+			   const struct parameter *parameter);
+/* What explains an argument, for the caller to free; NULL if nothing does, or it was not read. */
+char *value_text(const struct recorded_function *function, const struct capture *planned,
+		 unsigned int index);
+/* Sets @count. The innermost comes first. NULL if no stack was logged. */
+const uint64_t *value_callers(const struct capture *planned, size_t *count);
 /* Of a captured TYPE_STRUCT. */
 struct value value_field(const struct value *whole, unsigned int index);
 bool value_is_signed(const struct value *value);

@@ -30,12 +30,9 @@ enum facility {
 };
 
 static const char *const facility_symbols[NR_FACILITIES] = {
-	[HAS_FTRACE] = "ftrace_set_filter_ip",
-	[HAS_DIRECT_CALLS] = "ftrace_find_rec_direct",
-	[HAS_KPROBES] = "register_kprobe",
-	[HAS_TRACEPOINTS] = "__traceiter_sched_switch",
-	[HAS_MODULES] = "register_module_notifier",
-	[HAS_BPF_TRACING] = "tracing_prog_func_proto",
+	[HAS_FTRACE] = "ftrace_set_filter_ip",	    [HAS_DIRECT_CALLS] = "ftrace_find_rec_direct",
+	[HAS_KPROBES] = "register_kprobe",	    [HAS_TRACEPOINTS] = "__traceiter_sched_switch",
+	[HAS_MODULES] = "register_module_notifier", [HAS_BPF_TRACING] = "tracing_prog_func_proto",
 };
 
 /* The type of the core's symbol of that name, or 0 if it has none. */
@@ -198,7 +195,8 @@ void diagnose(struct diagnosis *diagnosis, const struct refusals *refusals)
 	diagnosis->kmod_loadable = check_loading(diagnosis, has, &symbols) && common && !loaded;
 	check_module(diagnosis);
 	if (loaded)
-		add(diagnosis, "kmod-recording", diagnosis->kmod, "the kmod engine", refusals->kmod);
+		add(diagnosis, "kmod-recording", diagnosis->kmod, "the kmod engine",
+		    refusals->kmod);
 	check_bpf(diagnosis, has);
 	add(diagnosis, "bpf-recording", diagnosis->bpf, "the BPF engine", refusals->bpf);
 	kallsyms_free(&symbols);

@@ -23,7 +23,8 @@ const struct engine_ops *engine_choose(const char *name)
 	if (obstacle && name)
 		die("the BPF engine cannot work here: %s", obstacle);
 	if (obstacle)
-		die("%s; the BPF engine cannot stand in, since %s", machine_module_remedy(), obstacle);
+		die("%s; the BPF engine cannot stand in, since %s", machine_module_remedy(),
+		    obstacle);
 	if (!name)
 		note("using the slower BPF engine, because %s", machine_module_remedy());
 	return &bpf_engine;

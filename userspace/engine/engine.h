@@ -15,11 +15,18 @@
 
 #include "symbols/selection.h"
 
+struct requested_tracepoint {
+	const char *name; /* without its system */
+	struct xtrace_plan *plan;
+};
+
 struct engine_request {
 	struct xtrace_config config; /* its addresses are this process's own */
 	struct choices choices;
 	struct xtrace_trigger *triggers;
 	size_t nr_triggers;
+	struct requested_tracepoint *tracepoints;
+	size_t nr_tracepoints;
 };
 
 /* Where an engine delivers. Nothing that it passes outlasts the call. */

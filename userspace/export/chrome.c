@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/spool.h"
 #include "export/export.h"
+#include "view/fields.h"
 #include "view/label.h"
 
 /* At 120 bytes each, about the 256 MB that Chromium's own viewers load. */
@@ -159,13 +160,29 @@ static void print_value(struct spool *spool, const char *name, const struct valu
 	}
 }
 
+static void print_fields(struct spool *spool, struct fields fields)
+{
+	for (unsigned int i = 0; i < fields.nr_arguments + fields.nr_values; i++) {
+		struct value value = field_value(&fields, i);
+		char *text = field_text(&fields, i), *key;
+
+		print_value(spool, value.name, &value);
+		if (!text)
+			continue;
+		key = xasprintf("%s text", value.name);
+		print_string(spool, ",", key);
+		print_string(spool, ":", text);
+		free(key);
+		free(text);
+	}
+}
+
 /* The keys of our own have a space in them, so that no parameter can share one. */
 static void write_call(void *context, struct call *call)
 {
 	const struct recorded_function *function = call->function;
 	struct chrome *chrome = context;
 	struct spool *spool = chrome->spool;
-	unsigned int nr_arguments;
 	struct value value;
 
 	open_event(chrome, call->thread, 'X', function->module,
@@ -174,11 +191,8 @@ static void write_call(void *context, struct call *call)
 	spool_number(spool, "\"on cpu\":", call->cpu);
 	if (call->ending != CALL_COMPLETE)
 		print_string(spool, ",\"is incomplete\":", call_ending_name(call->ending));
-	nr_arguments = value_nr_arguments(chrome->recording, function, call->arguments);
-	for (unsigned int i = 0; i < nr_arguments; i++) {
-		value = value_argument(function, call->arguments, i);
-		print_value(spool, value.name, &value);
-	}
+	if (call->arguments || call->planned)
+		print_fields(spool, fields_of_call(chrome->recording, call));
 	if (call->result && value_result(function, call->result, &value))
 		print_value(spool, "return", &value);
 	spool_text(spool, "}}");
@@ -212,7 +226,10 @@ static void write_mark(void *context, const struct mark *mark)
 	struct chrome *chrome = context;
 	struct spool *spool = chrome->spool;
 
-	open_event(chrome, mark->thread, 'i', "mark", names[mark->kind]);
+	if (mark->kind == MARK_TRACEPOINT)
+		open_event(chrome, mark->thread, 'i', "tracepoint", mark->function->name);
+	else
+		open_event(chrome, mark->thread, 'i', "mark", names[mark->kind]);
 	print_time(spool, ",\"ts\":", mark->time);
 	print_string(spool, ",\"s\":", mark->thread ? "t" : "g");
 	spool_number(spool, ",\"args\":{\"on cpu\":", mark->cpu);
@@ -221,6 +238,8 @@ static void write_mark(void *context, const struct mark *mark)
 
 		print_string(spool, ",\"text\":", text);
 		free(text);
+	} else if (mark->kind == MARK_TRACEPOINT) {
+		print_fields(spool, fields_of_tracepoint(mark));
 	} else if (mark->kind == MARK_LOSS) {
 		spool_number(spool, ",\"lost\":", mark->lost);
 	} else {

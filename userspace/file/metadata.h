@@ -15,9 +15,13 @@ struct type_index;
 
 /* With @ended, also how the recording ended. */
 void metadata_print_recording(FILE *out, const struct recording *recording, bool ended);
-/* Prints the types that it needs first, unless @printed, which starts as NULL, has them. */
-void metadata_print_function(FILE *out, const struct recorded_function *function,
+/*
+ * Prints the types that it needs first, unless @printed, which starts as NULL, has them. @key is
+ * "function" or "tracepoint".
+ */
+void metadata_print_function(FILE *out, const char *key, const struct recorded_function *function,
 			     struct type_index **printed);
+void metadata_print_caller(FILE *out, const struct caller *caller);
 void type_index_free(struct type_index *printed);
 
 /* Set @recording, and zero the rest. */

@@ -61,6 +61,7 @@ static bool parse_recording(struct metadata_parser *parser, const json_t *object
 		.inner_cost_ps = number_of(object, "inner_cost_ps"),
 		.max_arguments = number_of(object, "max_arguments"),
 		.last = number_of(object, "last"),
+		.min_time = number_of(object, "min_time"),
 	};
 
 	if (!info.clock_hz)
@@ -142,6 +143,8 @@ static struct parameter parse_parameter(struct metadata_parser *parser, const js
 		.name = copy_name(parser, object),
 		.type = type_of(parser, object).type,
 		.word = word <= UINT8_MAX ? (int)word : WORD_NOT_CAPTURED,
+		.text = recording_copy_string(parser->recording, text_of(object, "text")),
+		.text_word = (uint8_t)number_of(object, "text_word"),
 	};
 }
 
@@ -161,6 +164,40 @@ static const struct prototype *parse_prototype(struct metadata_parser *parser, c
 	for (size_t i = 0; i < count; i++)
 		prototype->parameters[i] = parse_parameter(parser, json_array_get(array, i));
 	return prototype;
+}
+
+static void parse_values(struct metadata_parser *parser, const json_t *object,
+			 struct recorded_function *function)
+{
+	const json_t *array = json_object_get(object, "values");
+	size_t count = MIN(json_array_size(array), XTRACE_MAX_VALUES);
+	struct parameter *values = recording_allocate(parser->recording, count * sizeof(*values));
+
+	for (size_t i = 0; i < count; i++)
+		values[i] = parse_parameter(parser, json_array_get(array, i));
+	function->values = values;
+	function->nr_values = count;
+	function->nr_words = number_of(object, "words");
+}
+
+static bool parse_tracepoint(struct metadata_parser *parser, const json_t *object)
+{
+	struct recorded_function tracepoint = { number_of(object, "id"), text_of(object, "name") };
+
+	tracepoint.prototype = parse_prototype(parser, object);
+	if (!tracepoint.name || !tracepoint.prototype || tracepoint.id >= XTRACE_MAX_TRACEPOINTS)
+		return false;
+	parse_values(parser, object, &tracepoint);
+	recording_add_tracepoint(parser->recording, &tracepoint);
+	return true;
+}
+
+static bool parse_caller(struct metadata_parser *parser, const json_t *object)
+{
+	if (text_of(object, "name"))
+		recording_add_caller(parser->recording, number_of(object, "address"),
+				     text_of(object, "name"), text_of(object, "module"));
+	return text_of(object, "name");
 }
 
 static bool parse_function(struct metadata_parser *parser, const json_t *object)
@@ -185,6 +222,7 @@ static bool parse_function(struct metadata_parser *parser, const json_t *object)
 	for (size_t i = 0; i < function.nr_aliases; i++)
 		aliases[i] = json_string_value(json_array_get(array, i)) ?: "";
 	function.prototype = parse_prototype(parser, object);
+	parse_values(parser, object, &function);
 	recording_add_function(parser->recording, &function);
 	return true;
 }
@@ -195,10 +233,9 @@ static bool parse_line(struct metadata_parser *parser, const char *text, size_t 
 		const char *key;
 		bool (*parse)(struct metadata_parser *parser, const json_t *object);
 	} kinds[] = {
-		{ "function", parse_function },
-		{ "type", parse_type },
-		{ "recording", parse_recording },
-		{ "end", parse_end },
+		{ "function", parse_function },	  { "type", parse_type },
+		{ "caller", parse_caller },	  { "tracepoint", parse_tracepoint },
+		{ "recording", parse_recording }, { "end", parse_end },
 	};
 	json_t *line = json_loadb(text, length, 0, NULL);
 	bool sound = json_is_object(line);

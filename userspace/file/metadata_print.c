@@ -77,6 +77,7 @@ void metadata_print_recording(FILE *out, const struct recording *recording, bool
 	set_number(object, "inner_cost_ps", info->inner_cost_ps);
 	set_number(object, "max_arguments", info->max_arguments);
 	set_number(object, "last", info->last);
+	set_number(object, "min_time", info->min_time);
 	print_line(out, "recording", object);
 	if (!ended)
 		return;
@@ -134,10 +135,12 @@ static json_t *parameter_json(FILE *out, const struct parameter *parameter,
 	set_text(object, "name", parameter->name);
 	set_number(object, "type", print_type(out, parameter->type, printed));
 	set_number(object, "word", parameter->word);
+	set_text(object, "text", parameter->text);
+	set_number(object, "text_word", parameter->text_word);
 	return object;
 }
 
-void metadata_print_function(FILE *out, const struct recorded_function *function,
+void metadata_print_function(FILE *out, const char *key, const struct recorded_function *function,
 			     struct type_index **printed)
 {
 	const struct prototype *prototype = function->prototype;
@@ -162,7 +165,21 @@ void metadata_print_function(FILE *out, const struct recorded_function *function
 			json_array_append_new(array, parameter_json(out, &prototype->parameters[i],
 								    printed));
 	}
-	print_line(out, "function", object);
+	array = add_array(object, "values", function->nr_values);
+	for (uint32_t i = 0; i < function->nr_values; i++)
+		json_array_append_new(array, parameter_json(out, &function->values[i], printed));
+	set_number(object, "words", function->nr_words);
+	print_line(out, key, object);
+}
+
+void metadata_print_caller(FILE *out, const struct caller *caller)
+{
+	json_t *object = json_object();
+
+	set_number(object, "address", caller->address);
+	set_text(object, "name", caller->name);
+	set_text(object, "module", caller->module);
+	print_line(out, "caller", object);
 }
 
 void type_index_free(struct type_index *printed)

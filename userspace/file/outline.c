@@ -69,7 +69,8 @@ static inline bool is_just_below(const struct item *callee, const struct item *c
 
 static bool is_value(const struct item *item)
 {
-	return kind_of(item) == XTRACE_KIND_ARGS || kind_of(item) == XTRACE_KIND_STRING;
+	return kind_of(item) == XTRACE_KIND_ARGS || kind_of(item) == XTRACE_KIND_STRING ||
+	       kind_of(item) == XTRACE_KIND_VALUES || kind_of(item) == XTRACE_KIND_STACK;
 }
 
 /* The call goes on, though what it calls next may have its frame. */
@@ -275,7 +276,7 @@ static size_t take_usual(struct outliner *outliner, size_t room)
 	return at - first;
 }
 
-/* An open call keeps its arguments. Results and costs only concern calls' numbers. */
+/* An open call keeps its arguments. Results, costs and tracepoints leave nothing open. */
 static bool matters(const struct item *item, const struct item *top)
 {
 	bool follows = top->index + 1 == item->index;
@@ -285,8 +286,16 @@ static bool matters(const struct item *item, const struct item *top)
 		return follows && kind_of(top) == XTRACE_KIND_ENTRY;
 	case XTRACE_KIND_STRING:
 		return follows && is_value(top);
+	case XTRACE_KIND_VALUES:
+	case XTRACE_KIND_STACK:
+		return follows && (kind_of(top) == XTRACE_KIND_ENTRY || is_value(top));
+	case XTRACE_KIND_RESULT:
+	case XTRACE_KIND_COST:
+	case XTRACE_KIND_OMITTED:
+	case XTRACE_KIND_TRACEPOINT:
+		return false;
 	default:
-		return kind_of(item) != XTRACE_KIND_RESULT && kind_of(item) != XTRACE_KIND_COST;
+		return true;
 	}
 }
 

@@ -56,6 +56,7 @@ struct recording *recording_new(const struct recording_info *info)
 
 void recording_free(struct recording *recording)
 {
+	HASH_CLEAR(hh, recording->callers);
 	obstack_free(&recording->arena, NULL);
 	free(recording->functions);
 	free(recording);
@@ -94,6 +95,85 @@ struct recorded_function *recording_add_function(struct recording *recording,
 		recording->revision++;
 	}
 	return *place;
+}
+
+void recording_add_tracepoint(struct recording *recording,
+			      const struct recorded_function *tracepoint)
+{
+	recording->tracepoints[tracepoint->id] = copy_function(recording, tracepoint);
+}
+
+const struct caller *recording_caller(const struct recording *recording, uint64_t address)
+{
+	struct caller *caller;
+
+	HASH_FIND(hh, recording->callers, &address, sizeof(address), caller);
+	return caller;
+}
+
+void recording_add_caller(struct recording *recording, uint64_t address, const char *name,
+			  const char *module)
+{
+	struct caller *caller;
+
+	if (recording_caller(recording, address))
+		return;
+	caller = recording_allocate(recording, sizeof(*caller));
+	caller->address = address;
+	caller->name = recording_copy_string(recording, name);
+	caller->module = recording_copy_string(recording, module) ?: CORE_MODULE;
+	HASH_ADD(hh, recording->callers, address, sizeof(address), caller);
+}
+
+static void add_names(struct catalog *catalog, const struct recorded_function *function)
+{
+	for (uint32_t i = 0; i <= function->nr_aliases; i++)
+		catalog_add(catalog, &(struct symbol){ .id = function->id,
+						       .nr_names = 1,
+						       .names = i ? &function->aliases[i - 1] :
+								    &function->name,
+						       .module = function->module });
+}
+
+static uint32_t id_of_caller(struct catalog *catalog, const struct caller *caller,
+			     uint32_t otherwise)
+{
+	struct catalog_match match;
+
+	for (bool found = catalog_first(catalog, caller->name, &match); found;
+	     found = catalog_next(catalog, &match))
+		if (!strcmp(match.symbol->names[0], caller->name) &&
+		    !strcmp(match.symbol->module, caller->module))
+			return match.symbol->id;
+	return otherwise;
+}
+
+void recording_adopt_callers(struct recording *recording)
+{
+	struct catalog *catalog;
+	uint32_t spare = 1;
+
+	if (!recording->callers || recording->callers->function)
+		return;
+	catalog = catalog_new();
+	for (uint32_t id = 0; id < recording->nr_ids; id++) {
+		if (recording->functions[id]) {
+			add_names(catalog, recording->functions[id]);
+			spare = id + 1;
+		}
+	}
+	for (struct caller *caller = recording->callers; caller && spare < XTRACE_MAX_FUNCTIONS;
+	     caller = caller->hh.next) {
+		struct recorded_function function = { id_of_caller(catalog, caller, spare),
+						      caller->name, caller->module };
+
+		caller->function = recording_add_function(recording, &function);
+		if (function.id != spare)
+			continue;
+		add_names(catalog, &function);
+		spare++;
+	}
+	catalog_free(catalog);
 }
 
 void *id_table_reach(void *table, uint32_t *length, uint32_t id, size_t size)

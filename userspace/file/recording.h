@@ -9,9 +9,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <xtrace/plan.h>
 
 #include "arch/arch.h"
 #include "base/arena.h"
+#include "base/hash.h"
 #include "base/wide.h"
 
 struct recorded_function {
@@ -26,6 +28,9 @@ struct recorded_function {
 	uint32_t line;
 	const char *build_id;		   /* of its module, in hex, or NULL */
 	const struct prototype *prototype; /* without one, words are shown raw */
+	const struct parameter *values;	   /* of --value, in its VALUES record */
+	uint32_t nr_values;
+	uint32_t nr_words; /* that such a record must have for those, and the texts, to be right */
 
 	const char *distinct_name, *label; /* kept for view/label.h */
 };
@@ -62,6 +67,15 @@ struct recording_info {
 	uint32_t inner_cost_ps;
 	uint32_t max_arguments; /* N of --args=N; 0 for all */
 	uint64_t last;		/* the nanoseconds of --last, if that has cut something off */
+	uint64_t min_time;	/* the nanoseconds of record --min-time */
+};
+
+/* Where a return address of a STACK record lies. */
+struct caller {
+	uint64_t address;
+	const char *name, *module;
+	const struct recorded_function *function; /* after recording_adopt_callers() */
+	UT_hash_handle hh;
 };
 
 struct recording {
@@ -76,6 +90,9 @@ struct recording {
 	struct recorded_function **functions; /* by id; NULL where there is none */
 	uint32_t nr_ids;
 	uint64_t revision; /* grows whenever a function is added or changed */
+	/* By number. Their parameters lie in VALUES records, and they have no result. */
+	struct recorded_function *tracepoints[XTRACE_MAX_TRACEPOINTS];
+	struct caller *callers; /* by address, and listed in the order of their coming */
 	struct obstack arena;
 };
 
@@ -89,11 +106,20 @@ void *recording_allocate(struct recording *recording, size_t size);
 const char *recording_copy_string(struct recording *recording, const char *text);
 
 /*
- * Copies @function and its strings; its prototype must outlive the recording. Ids are
+ * Copies @function and its strings; its prototype and values must outlive the recording. Ids are
  * below XTRACE_MAX_FUNCTIONS. Adding one again only adds to its flags.
  */
 struct recorded_function *recording_add_function(struct recording *recording,
 						 const struct recorded_function *function);
+
+void recording_add_tracepoint(struct recording *recording,
+			      const struct recorded_function *tracepoint);
+void recording_add_caller(struct recording *recording, uint64_t address, const char *name,
+			  const char *module);
+/* NULL if it is not known. */
+const struct caller *recording_caller(const struct recording *recording, uint64_t address);
+/* Gives each caller a function: one that was recorded, or else a new one. Only for a file. */
+void recording_adopt_callers(struct recording *recording);
 
 static inline struct recorded_function *recording_function(const struct recording *recording,
 							   uint32_t id)

@@ -46,6 +46,7 @@ struct writer {
 	size_t nr_named;
 	size_t nr_checked; /* against the recording, as of this revision: */
 	uint64_t revision;
+	const struct caller *last_caller; /* that has been written */
 	bool is_named[XTRACE_MAX_FUNCTIONS];
 };
 
@@ -107,8 +108,27 @@ static void name_function(void *context, uint32_t id)
 	ARRAY_APPEND(writer->named, writer->nr_named)->id = id;
 }
 
+static void limit_lines(struct writer *writer)
+{
+	if (ftell(writer->lines) > (long)METADATA_MAX_SIZE / 4)
+		write_lines(writer);
+}
+
+static void print_callers(struct writer *writer)
+{
+	const struct caller *caller = writer->last_caller ? writer->last_caller->hh.next :
+							    writer->recording->callers;
+
+	for (; caller; caller = caller->hh.next) {
+		metadata_print_caller(writer->lines, caller);
+		writer->last_caller = caller;
+		limit_lines(writer);
+	}
+}
+
 static void write_functions(struct writer *writer)
 {
+	print_callers(writer);
 	if (writer->revision != writer->recording->revision)
 		writer->nr_checked = 0;
 	writer->revision = writer->recording->revision;
@@ -122,9 +142,8 @@ static void write_functions(struct writer *writer)
 			continue;
 		named->written = true;
 		named->flags = function->flags;
-		metadata_print_function(writer->lines, function, &writer->types);
-		if (ftell(writer->lines) > (long)METADATA_MAX_SIZE / 4)
-			write_lines(writer);
+		metadata_print_function(writer->lines, "function", function, &writer->types);
+		limit_lines(writer);
 	}
 	write_lines(writer);
 }
@@ -152,6 +171,11 @@ struct writer *writer_open(int fd, const struct recording *recording)
 		die("out of memory");
 	write_all(writer, &header, sizeof(header));
 	metadata_print_recording(writer->lines, recording, false);
+	for (size_t i = 0; i < XTRACE_MAX_TRACEPOINTS && recording->tracepoints[i]; i++) {
+		metadata_print_function(writer->lines, "tracepoint", recording->tracepoints[i],
+					&writer->types);
+		limit_lines(writer);
+	}
 	write_lines(writer);
 	return writer;
 }

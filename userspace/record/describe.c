@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "symbols/btf.h"
+#include "symbols/capture.h"
 #include "symbols/convention.h"
 #include "symbols/modules.h"
 #include "symbols/source.h"
@@ -23,16 +24,45 @@ static void read_command_line(char *line, size_t size)
 		fclose(file);
 }
 
+static void *keep(struct recording *recording, const void *data, size_t size)
+{
+	return memcpy(recording_allocate(recording, size), data, size);
+}
+
+static const struct prototype *keep_prototype(struct recording *recording,
+					      const struct prototype *prototype)
+{
+	return keep(recording, prototype,
+		    sizeof(*prototype) + prototype->nr_parameters * sizeof(*prototype->parameters));
+}
+
+static void describe_tracepoints(const struct describer *describer, struct recording *recording)
+{
+	for (uint32_t i = 0; i < describer->query->nr_tracepoints; i++) {
+		struct recorded_function described = { i, describer->query->tracepoints[i] };
+		struct prototype *prototype;
+		struct xtrace_plan *plan = query_plan_tracepoint(describer->query, i,
+								 describer->catalog, &prototype);
+
+		described.prototype = keep_prototype(recording, prototype);
+		described.nr_words = plan->nr_values;
+		recording_add_tracepoint(recording, &described);
+		free(prototype);
+		free(plan);
+	}
+}
+
 struct recording *describe_recording(const struct describer *describer)
 {
 	const struct xtrace_info *info = &describer->engine->info;
 	unsigned int arguments = describer->options->arguments;
+	struct recording *recording;
 	struct utsname machine;
 	char command[1024];
 
 	uname(&machine);
 	read_command_line(command, sizeof(command));
-	return recording_new(&(struct recording_info){
+	recording = recording_new(&(struct recording_info){
 		.arch = recording_arch_of(arch_running()),
 		.engine = describer->engine->ops->name,
 		.clock = arch_clock_name(arch_running(), info->clock),
@@ -46,7 +76,11 @@ struct recording *describe_recording(const struct describer *describer)
 		.call_cost_ps = info->call_cost_ps,
 		.inner_cost_ps = info->inner_cost_ps,
 		.max_arguments = arguments == ALL_ARGUMENTS ? 0 : arguments,
+		.min_time = describer->options->min_time,
 	});
+	if (describer->query)
+		describe_tracepoints(describer, recording);
+	return recording;
 }
 
 static bool catalog_has(struct catalog *catalog, const struct symbol *symbol)
@@ -77,30 +111,43 @@ static struct catalog *catalog_around(struct describer *describer, const struct 
 	return catalog_has(describer->catalog, symbol) ? describer->catalog : NULL;
 }
 
-static const struct prototype *describe_prototype(struct describer *describer,
-						  struct recording *recording,
-						  const struct choice *function)
+/* The plan is made once more, for what it means. */
+static void describe_plan(const struct describer *describer, struct recording *recording,
+			  const struct symbol *symbol, struct prototype *prototype,
+			  struct recorded_function *described)
 {
-	const struct record_options *options = describer->options;
-	struct prototype *prototype, *kept;
+	struct plan_values values;
+
+	free(query_plan(describer->query, symbol, prototype, &values));
+	described->values = keep(recording, values.named, values.nr_named * sizeof(*values.named));
+	described->nr_values = values.nr_named;
+	described->nr_words = values.nr_words;
+}
+
+static void describe_values(struct describer *describer, struct recording *recording,
+			    const struct choice *function, struct recorded_function *described)
+{
+	unsigned int arguments = describer->options->arguments ?: MIN(function->capture.words, 1);
+	bool planned = describer->query && query_concerns(describer->query, function->symbol);
+	bool captured = recording->info.flags & XTRACE_RECORD_ARGS;
+	struct prototype *prototype;
 	struct catalog *catalog;
-	size_t size;
 
 	/* The BTF of that name may by now be another module's. */
-	if (function->symbol->flags & XTRACE_FUNCTION_GONE)
-		return NULL;
+	if (!(planned || captured) || function->symbol->flags & XTRACE_FUNCTION_GONE)
+		return;
 	catalog = catalog_around(describer, function->symbol);
 	if (!catalog)
-		return NULL;
-	prototype = prototype_in_force(catalog, function->symbol, function->alias,
-				       options->arguments ?: MIN(function->capture.words, 1));
-	if (!prototype)
-		return NULL;
-	prototype_fit(prototype, &function->capture);
-	size = sizeof(*prototype) + prototype->nr_parameters * sizeof(*prototype->parameters);
-	kept = memcpy(recording_allocate(recording, size), prototype, size);
+		return;
+	prototype = prototype_in_force(catalog, function->symbol, function->alias, ALL_ARGUMENTS);
+	if (planned)
+		describe_plan(describer, recording, function->symbol, prototype, described);
+	if (prototype && captured) {
+		prototype->nr_parameters = MIN(prototype->nr_parameters, arguments);
+		prototype_fit(prototype, &function->capture);
+		described->prototype = keep_prototype(recording, prototype);
+	}
 	free(prototype);
-	return kept;
 }
 
 /* A module's functions come together. One that is gone may since have come back as another build. */
@@ -142,8 +189,7 @@ void describe_function(struct describer *describer, struct recording *recording,
 		if (i != function->alias)
 			aliases[described.nr_aliases++] = symbol->names[i];
 	described.build_id = build_id_of(describer, symbol);
-	if (recording->info.flags & XTRACE_RECORD_ARGS)
-		described.prototype = describe_prototype(describer, recording, function);
+	describe_values(describer, recording, function, &described);
 	source = describer->options->source ? source_find(symbol) : NULL;
 	if (source) {
 		described.file = source->file;
@@ -158,7 +204,8 @@ void describe_function(struct describer *describer, struct recording *recording,
 static const char *why_untyped(void)
 {
 	if (!btf_of_module(CORE_MODULE))
-		return btf_problem() ?: "this kernel has no BTF, so only what --source finds in debug information has a prototype";
+		return btf_problem() ?:
+			       "this kernel has no BTF, so only what --source finds in debug information has a prototype";
 	if (btf_problem())
 		return btf_problem();
 	return "BTF has no sure prototype for a clone or a shared name; a module without BTF, and what Clang built, have one if --source finds their debug information";

@@ -9,6 +9,7 @@
 struct describer {
 	const struct engine *engine;
 	const struct record_options *options;
+	const struct query *query;	  /* resolved; or NULL */
 	struct catalog *catalog;	  /* borrowed; may be NULL */
 	struct catalog *newer_catalog;	  /* its own, once modules have come */
 	bool catalog_is_fresh;		  /* to be cleared whenever modules may have come */

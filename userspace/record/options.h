@@ -5,6 +5,7 @@
 
 #include "base/parse.h"
 #include "engine/engine.h"
+#include "query/query.h"
 
 struct trigger_option {
 	struct selection functions;
@@ -20,6 +21,8 @@ struct record_options {
 	struct trigger_option *triggers;
 	size_t nr_triggers;
 	uint32_t max_triggers;
+	struct query *query; /* it is resolved when the recording starts; may be NULL */
+	uint64_t min_time;
 
 	/* Whose calls. */
 	char **command; /* NULL for none */

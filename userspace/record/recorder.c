@@ -14,6 +14,7 @@
 #include "file/gaps.h"
 #include "record/output.h"
 #include "record/session.h"
+#include "record/sieve.h"
 
 /* What a recorder that is killed outright can have held back. */
 #define FLUSH_PERIOD NSEC_PER_SEC
@@ -23,6 +24,7 @@ struct recorder {
 	struct session session;
 	struct output output;
 	const struct destination *destination;
+	struct sieve *sieve; /* or NULL */
 };
 
 static bool ends_before(const struct xtrace_chunk *chunk, uint64_t time)
@@ -36,6 +38,11 @@ static bool ends_before(const struct xtrace_chunk *chunk, uint64_t time)
 	return chunk->time < time;
 }
 
+static void write_chunk(void *output, const struct xtrace_chunk *chunk)
+{
+	output_add(output, chunk);
+}
+
 static void take_chunk(struct session *session, const struct xtrace_chunk *chunk)
 {
 	struct recorder *recorder = container_of(session, struct recorder, session);
@@ -45,7 +52,10 @@ static void take_chunk(struct session *session, const struct xtrace_chunk *chunk
 	/* Not before, so that a command that cannot be run costs no earlier recording. */
 	if (!recorder->output.writer)
 		output_open(&recorder->output, recorder->destination->path, session->recording);
-	output_add(&recorder->output, chunk);
+	if (recorder->sieve)
+		sieve_add(recorder->sieve, chunk);
+	else
+		output_add(&recorder->output, chunk);
 }
 
 static json_t *summary(const struct recorder *recorder)
@@ -101,6 +111,8 @@ static int finish(struct recorder *recorder)
 			session->engine->info.nr_cpus, &session->sink);
 	if (!recorder->output.writer)
 		output_open(&recorder->output, recorder->destination->path, session->recording);
+	if (recorder->sieve)
+		sieve_close(recorder->sieve);
 	written = output_close(&recorder->output);
 	sum_up(recorder);
 	fflush(stdout);
@@ -140,6 +152,9 @@ int record_to_file(const struct record_options *options, const struct destinatio
 	check_destination(destination);
 	session->keeps_stdout = output_is_stdout(destination->path);
 	session_start(session, options);
+	if (options->min_time)
+		recorder.sieve = sieve_open(&session->recording->info, write_chunk,
+					    &recorder.output);
 	/* The functions' names come with the first drain: better before the command is busy. */
 	if (watches_command(options))
 		session_drain(session, false);
@@ -154,6 +169,8 @@ int record_to_file(const struct record_options *options, const struct destinatio
 
 		session_drain(session, due && !options->nr_triggers);
 		if (due) {
+			if (recorder.sieve)
+				sieve_flush(recorder.sieve);
 			output_flush(&recorder.output);
 			flushed = now;
 		}

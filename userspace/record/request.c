@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <linux/magic.h>
+#include <string.h>
 #include <sys/statfs.h>
 #include <unistd.h>
 
@@ -157,6 +158,47 @@ static void choose_captures(struct engine_request *request, const struct record_
 	}
 }
 
+static void add_query(struct engine_request *request, struct query *query, struct catalog *catalog)
+{
+	if (!query_resolve(query, catalog))
+		exit(STATUS_FAILED);
+	for (size_t i = 0; i < query->nr_demands; i++)
+		for (size_t j = 0; j < query->demands[i].named.count; j++)
+			insist_on(&request->choices, &query->demands[i].named.items[j]);
+
+	query_find_tracepoints(query);
+	for (uint32_t i = 0; i < query->nr_tracepoints; i++) {
+		struct prototype *prototype;
+
+		*ARRAY_APPEND(request->tracepoints,
+			      request->nr_tracepoints) = (struct requested_tracepoint){
+			strchr(query->tracepoints[i], ':') + 1,
+			query_plan_tracepoint(query, i, catalog, &prototype),
+		};
+		if (!prototype->types)
+			note("%s will show no arguments: neither BTF nor --source gives their types",
+			     query->tracepoints[i]);
+		free(prototype);
+	}
+}
+
+static void choose_plans(struct engine_request *request, const struct query *query,
+			 struct catalog *catalog)
+{
+	for (size_t i = 0; i < request->choices.count; i++) {
+		struct choice *choice = &request->choices.items[i];
+		struct prototype *prototype;
+		struct plan_values values;
+
+		if (!query_concerns(query, choice->symbol))
+			continue;
+		prototype = prototype_in_force(catalog, choice->symbol, choice->alias,
+					       ALL_ARGUMENTS);
+		choice->plan = query_plan(query, choice->symbol, prototype, &values);
+		free(prototype);
+	}
+}
+
 /* What a rule will bring is not known yet: take it for a fair part of a module. */
 static size_t expected_functions(const struct engine_request *request,
 				 const struct engine_ops *engine)
@@ -196,6 +238,7 @@ struct catalog *request_build(struct engine_request *request, const struct recor
 	const struct selection *selection = &options->selection;
 	bool enables = engine->abilities & ENGINE_ENABLES, selects = !only_excludes(selection);
 	bool with_args = options->flags & XTRACE_RECORD_ARGS;
+	struct query *query = options->query;
 	struct catalog *catalog = NULL;
 	size_t functions;
 
@@ -203,7 +246,7 @@ struct catalog *request_build(struct engine_request *request, const struct recor
 	*request = (struct engine_request){};
 	configure(&request->config, options, command_pid);
 	if (selection->nr_patterns || with_args || options->nr_triggers ||
-	    options->under.nr_patterns)
+	    options->under.nr_patterns || query)
 		catalog = engine->catalog();
 
 	/* The enabled functions have to be chosen anew to leave some out, or to type them. */
@@ -218,10 +261,14 @@ struct catalog *request_build(struct engine_request *request, const struct recor
 		add_under(request, &options->under, catalog);
 	for (size_t i = 0; i < options->nr_triggers; i++)
 		add_trigger(request, &options->triggers[i], catalog);
+	if (query)
+		add_query(request, query, catalog);
 	choose_captures(request, options, catalog);
+	if (query)
+		choose_plans(request, query, catalog);
 
 	functions = expected_functions(request, engine);
-	if (!functions)
+	if (!functions && !request->nr_tracepoints)
 		die("no functions are %s; choose some with -f%s", enables ? "enabled" : "selected",
 		    enables ? ", or with 'xtracectl enable'" : "");
 	if (!options->buffer_size)
@@ -234,6 +281,11 @@ void request_free(struct engine_request *request)
 {
 	if (request->config.flags & XTRACE_RECORD_CGROUP)
 		close(request->config.cgroup_fd);
+	for (size_t i = 0; i < request->choices.count; i++)
+		free(request->choices.items[i].plan);
+	for (size_t i = 0; i < request->nr_tracepoints; i++)
+		free(request->tracepoints[i].plan);
 	choices_free(&request->choices);
+	free(request->tracepoints);
 	free(request->triggers);
 }

@@ -32,6 +32,8 @@ static void take_chunk(struct engine_sink *sink, const struct xtrace_chunk *chun
 
 	if (session->engine->info.max_overhead)
 		dropped_find(&session->dropped, chunk, session->recording->info.start_time);
+	if (session->callers.wanted)
+		callers_name(&session->callers, chunk, session->recording);
 	session->take_chunk(session, chunk);
 }
 
@@ -40,6 +42,7 @@ static void begin_recording(struct session *session)
 	session->describer = (struct describer){
 		.engine = session->engine,
 		.options = session->options,
+		.query = session->query,
 		.catalog = session->catalog,
 	};
 	session->recording = describe_recording(&session->describer);
@@ -49,6 +52,7 @@ static void begin_recording(struct session *session)
 void session_start(struct session *session, const struct record_options *options)
 {
 	const struct engine_ops *ops = engine_choose(options->engine);
+	struct xtrace_note saved = {};
 
 	session->options = options;
 	session->ending = ending_new();
@@ -64,10 +68,17 @@ void session_start(struct session *session, const struct record_options *options
 	}
 
 	session->catalog = request_build(&session->request, options, ops, &session->command.pid);
+	session->query = options->query;
+	if (session->query && query_has_stacks(session->query))
+		callers_open(&session->callers);
+	if (session->query && session->outlives_process)
+		query_save(session->query, &saved);
 	interrupt_catch();
 	session->engine = ops->open(&session->request);
 	if (!session->engine)
 		die("interrupted before the recording began");
+	if (*saved.text)
+		kmod_set_note(session->engine, &saved);
 	setpriority(PRIO_PROCESS, 0, RECORDER_NICE);
 	ops->start(session->engine);
 	if (!options->clock && session->engine->info.clock == XTRACE_CLOCK_MONO &&
@@ -85,12 +96,28 @@ void session_run(struct session *session)
 		ending_watch(session->ending, session->engine, session->options->duration);
 }
 
+/* What has gone since, with its module, is only left undescribed. */
+static void recall_query(struct session *session)
+{
+	struct xtrace_note saved;
+
+	kmod_get_note(session->engine, &saved);
+	if (!query_load(&session->noted_query, &saved))
+		return;
+	session->query = &session->noted_query;
+	session->catalog = session->engine->ops->catalog();
+	query_resolve(session->query, session->catalog);
+	if (query_has_stacks(session->query))
+		callers_open(&session->callers);
+}
+
 void session_attach(struct session *session, const struct record_options *options, uint32_t id)
 {
 	session->options = options;
 	session->ending = ending_new();
 	interrupt_catch();
 	session->engine = kmod_attach(id);
+	recall_query(session);
 	begin_recording(session);
 }
 
@@ -114,7 +141,7 @@ void session_drain(struct session *session, bool flush)
 {
 	struct engine *engine = session->engine;
 
-	session->describer.catalog_is_fresh = false;
+	session->describer.catalog_is_fresh = session->callers.are_fresh = false;
 	engine->ops->drain(engine, &session->sink, flush);
 	session->recording->lost = engine->lost;
 	session->recording->missed = engine->missed;
@@ -150,6 +177,8 @@ int session_close(struct session *session)
 	session->engine->ops->close(session->engine);
 	recording_free(session->recording);
 	request_free(&session->request);
+	query_free(&session->noted_query);
+	callers_close(&session->callers);
 	catalog_free(session->catalog);
 	ending_free(session->ending);
 	dropped_free(&session->dropped);

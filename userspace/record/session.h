@@ -6,6 +6,7 @@
 #ifndef XTRACE_RECORD_SESSION_H
 #define XTRACE_RECORD_SESSION_H
 
+#include "record/callers.h"
 #include "record/command.h"
 #include "record/describe.h"
 #include "record/dropped.h"
@@ -28,6 +29,8 @@ struct session {
 	struct engine_request request;
 	struct catalog *catalog; /* that the request was made from */
 	struct describer describer;
+	struct query *query, noted_query; /* the options', or a flight recorder's own */
+	struct callers callers;
 	struct command command;
 	struct ending *ending;
 };

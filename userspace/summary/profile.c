@@ -26,15 +26,7 @@ static inline struct profile_row *row_of(struct profile *profile, uint32_t id,
 
 void profile_add(struct profile *profile, const struct call *call)
 {
-	struct profile_row *row = row_of(profile, call->id, call->function);
-
-	if (call->ending != CALL_COMPLETE) {
-		row->incomplete++;
-		return;
-	}
-	row->self += call->self;
-	split_add(&row->total, &call->outermost);
-	histogram_add(&row->latency, call->duration);
+	profile_row_add(row_of(profile, call->id, call->function), call);
 }
 
 void profile_add_mark(struct profile *profile, const struct mark *mark)

@@ -15,6 +15,17 @@ struct profile_row {
 	const struct recorded_function *function;
 } __attribute__((aligned(64)));
 
+static inline void profile_row_add(struct profile_row *row, const struct call *call)
+{
+	if (call->ending != CALL_COMPLETE) {
+		row->incomplete++;
+		return;
+	}
+	row->self += call->self;
+	split_add(&row->total, &call->outermost);
+	histogram_add(&row->latency, call->duration);
+}
+
 /* A MARK_TRIGGER, or a MARK_OFF that kept the overhead budget. */
 struct profile_mark {
 	struct mark mark; /* with no pointer left but to its function */

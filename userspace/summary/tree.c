@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 /* The key is two pointers, for which uthash's own function is far slower than it need be. */
+#undef HASH_FUNCTION
 #define HASH_FUNCTION(key, length, hash) ((hash) = hash_path(key))
 #include <utlist.h>
 

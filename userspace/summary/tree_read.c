@@ -37,19 +37,41 @@ static struct tree_node *root_of(const struct pass *pass, const struct call *cal
 	return pass->reader.root_of(pass->reader.context, call);
 }
 
+/* Goes down from @node through the callers that lie between it and @call, by the call's stack. */
+static struct tree_node *below_callers(const struct pass *pass, struct tree_node *node,
+				       const struct call *call, const struct call *parent)
+{
+	const struct caller *callers[XTRACE_MAX_CALLERS];
+	size_t count = call_stack(call, pass->recording, callers), depth = 0;
+
+	while (depth < count && !(parent && callers[depth]->function == parent->function))
+		depth++;
+	/* A parent that has jumped away is not on the stack, so nothing tells where it was. */
+	if (parent && depth == count)
+		return node;
+	while (node && depth--)
+		if (callers[depth]->function)
+			node = tree_child(pass->tree, node, callers[depth]->function);
+	return node;
+}
+
 static void begin_call(void *context, struct call *call)
 {
 	struct pass *pass = context;
 	struct tree *tree = pass->tree;
+	const struct call *caller = call->parent && !begins_handler(pass, call) ? call->parent :
+										  NULL;
 	struct tree_node *parent, *node;
 
-	/* One more for the call's root. */
-	if (tree->nr_nodes + 1 >= TREE_MAX_NODES && !tree->frozen) {
+	/* More for the call's root, and its stack. */
+	if (tree->nr_nodes + 1 + (call->planned ? XTRACE_MAX_CALLERS : 0) >= TREE_MAX_NODES &&
+	    !tree->frozen) {
 		tree_make_room(tree);
 		pass->pruned = true;
 	}
-	parent = call->parent && !begins_handler(pass, call) ? call->parent->data :
-							       root_of(pass, call);
+	parent = caller ? caller->data : root_of(pass, call);
+	if (call->planned)
+		parent = below_callers(pass, parent, call, caller);
 	node = parent ? tree_child(tree, parent, call->function) : NULL;
 	if (node)
 		node->nr_open++;
@@ -114,6 +136,7 @@ void tree_read(struct tree *tree, struct source *source, const struct calls_opti
 		.recording = source->recording,
 	};
 
+	recording_adopt_callers(source->recording);
 	calls_read(source, options, &ops, &pass);
 	if (pass.pruned) {
 		tree->frozen = true;

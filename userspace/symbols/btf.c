@@ -5,15 +5,22 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/memory.h"
+
+struct found_type {
+	uint32_t id;
+	UT_hash_handle hh;
+};
 
 struct module_btf {
 	struct module_btf *next;
 	char *module; /* NULL once forgotten */
 	struct btf *btf;
-	char *problem;			 /* why its file gave no @btf */
-	struct catalog *functions;	 /* its own, by name; an id is a type's */
+	char *problem;		   /* why its file gave no @btf */
+	struct catalog *functions; /* its own, by name; an id is a type's */
 	struct btf_types *types;
+	struct found_type *found; /* by "KIND NAME" */
 };
 
 static const char *directory = BTF_DIRECTORY;
@@ -163,15 +170,67 @@ uint32_t btf_find_function(struct catalog *catalog, const struct symbol *symbol,
 	return id;
 }
 
+struct btf_types *btf_types_of_module(const char *module)
+{
+	struct module_btf *entry = load(module);
+
+	if (entry->btf && !entry->types)
+		entry->types = btf_types_new(entry->btf);
+	return entry->types;
+}
+
+static bool has_enumerator(const struct btf *btf, const struct btf_type *type, const char *name)
+{
+	for (int i = 0; btf_is_any_enum(type) && i < btf_vlen(type); i++)
+		if (!strcmp(name, btf__name_by_offset(btf, btf_is_enum(type) ?
+								   btf_enum(type)[i].name_off :
+								   btf_enum64(type)[i].name_off)))
+			return true;
+	return false;
+}
+
+static uint32_t search_own_types(const struct btf *btf, unsigned int kind, const char *name)
+{
+	const struct btf *base = btf__base_btf(btf);
+
+	for (uint32_t id = base ? btf__type_cnt(base) : 1; id < btf__type_cnt(btf); id++) {
+		const struct btf_type *type = btf__type_by_id(btf, id);
+
+		if (kind == KIND_OF_ENUMERATOR ?
+			    has_enumerator(btf, type, name) :
+			    (btf_is_enum64(type) ? BTF_KIND_ENUM : btf_kind(type)) == kind &&
+				    !strcmp(btf__name_by_offset(btf, type->name_off), name))
+			return id;
+	}
+	return 0;
+}
+
+uint32_t btf_find_type(const char *module, unsigned int kind, const char *name)
+{
+	struct module_btf *entry = load(module);
+	char *key = xasprintf("%u %s", kind, name);
+	struct found_type *found;
+
+	HASH_FIND(hh, entry->found, key, strlen(key), found);
+	if (found) {
+		free(key);
+		return found->id;
+	}
+	found = xcalloc(1, sizeof(*found));
+	found->id = search_own_types(entry->btf, kind, name);
+	if (!found->id && btf__base_btf(entry->btf))
+		found->id = btf_find_type(CORE_MODULE, kind, name);
+	HASH_ADD_KEYPTR(hh, entry->found, key, strlen(key), found);
+	return found->id;
+}
+
 struct signature btf_signature(struct catalog *catalog, const struct symbol *symbol,
 			       unsigned int alias)
 {
 	uint32_t id = btf_find_function(catalog, symbol, alias);
-	struct module_btf *entry = load(symbol->module);
 
 	if (!id)
 		return (struct signature){};
-	if (!entry->types)
-		entry->types = btf_types_new(entry->btf);
-	return (struct signature){ entry->types, btf__type_by_id(entry->btf, id)->type };
+	return (struct signature){ btf_types_of_module(symbol->module),
+				   btf__type_by_id(btf_of_module(symbol->module), id)->type };
 }

@@ -24,7 +24,11 @@ void btf_forget_modules(void);
  */
 uint32_t btf_find_function(struct catalog *catalog, const struct symbol *symbol,
 			   unsigned int alias);
-/* That function's type. */
+/* NULL if the module has no BTF. */
+struct btf_types *btf_types_of_module(const char *module);
+/* The id of a type that the module or the core defines, or 0. */
+uint32_t btf_find_type(const char *module, unsigned int kind, const char *name);
+/* The type of the function that btf_find_function() gives. */
 struct signature btf_signature(struct catalog *catalog, const struct symbol *symbol,
 			       unsigned int alias);
 

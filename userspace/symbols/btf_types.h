@@ -15,7 +15,10 @@ struct btf_types {
 	struct value_type *pointers;	  /* the same of a pointer to each */
 };
 
-/* A BTF_KIND_FUNC_PROTO, or with no @types, none. */
+/* In place of a BTF_KIND: asks for the enum that has a value of some name. */
+#define KIND_OF_ENUMERATOR NR_BTF_KINDS
+
+/* A function's type, or another; with no @id, none. */
 struct signature {
 	struct btf_types *types;
 	uint32_t id;

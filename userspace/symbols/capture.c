@@ -98,8 +98,8 @@ static struct prototype *place_all(struct btf_types *types, const char *name,
 		xcalloc(1, sizeof(*prototype) + count * sizeof(struct parameter));
 	struct placement placement = {};
 
-	place_result(result_as_string(btf, function, name) ?:
-							     btf_value_type(types, function->type),
+	prototype->types = types;
+	place_result(result_as_string(btf, function, name) ?: btf_value_type(types, function->type),
 		     &prototype->result, &placement);
 	/* A last parameter with no type stands for "...". */
 	for (unsigned int i = 0; i < count && params[i].type; i++) {
@@ -108,6 +108,8 @@ static struct prototype *place_all(struct btf_types *types, const char *name,
 		parameter->name = btf__name_by_offset(btf, params[i].name_off);
 		parameter->type = btf_value_type(types, params[i].type);
 		parameter->word = arch_running()->place_argument(&placement, parameter->type);
+		parameter->type_id = params[i].type;
+		parameter->by_reference = placement.by_reference;
 		if (placement.by_reference)
 			parameter->type = btf_pointer_type(types, params[i].type);
 		fit(parameter, XTRACE_MAX_WORDS);

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/terminal.h"
 #include "symbols/dwarf_types.h"
@@ -19,6 +20,11 @@ struct definition {
 	uint32_t signature; /* its id in debug_file.types; 0 if it has none */
 };
 
+struct found_type {
+	struct signature type;
+	UT_hash_handle hh;
+};
+
 struct debug_file {
 	Dwfl *session;
 	Dwfl_Module *module;
@@ -27,6 +33,7 @@ struct debug_file {
 	size_t nr_definitions;
 	Dwarf_Addr text; /* _stext; 0 in a module */
 	struct btf_types *types;
+	struct found_type *found; /* by "UNIT KIND NAME" */
 
 	/* Of the compilation unit being read. */
 	Dwarf_Addr bias;
@@ -268,4 +275,30 @@ struct signature debug_file_signature(struct debug_file *file, const struct symb
 	if (!found || !found->signature)
 		return (struct signature){};
 	return (struct signature){ file->types, found->signature };
+}
+
+struct signature debug_file_type(struct debug_file *file, const struct symbol *function,
+				 unsigned int kind, const char *name)
+{
+	struct definition *definition = function ? find_definition(file, function) : NULL;
+	Dwarf_Die own = {}, *unit = NULL;
+	struct found_type *found;
+	Dwarf_Addr bias;
+	char *key;
+
+	if (definition)
+		dwarf_diecu(&definition->function, &own, NULL, NULL);
+	key = xasprintf("%p %u %s", own.addr, kind, name);
+	HASH_FIND(hh, file->found, key, strlen(key), found);
+	if (found) {
+		free(key);
+		return found->type;
+	}
+	found = xcalloc(1, sizeof(*found));
+	if (definition)
+		found->type = dwarf_types_find(&own, kind, name);
+	while (!found->type.id && (unit = dwfl_module_nextcu(file->module, unit, &bias)))
+		found->type = dwarf_types_find(unit, kind, name);
+	HASH_ADD_KEYPTR(hh, file->found, key, strlen(key), found);
+	return found->type;
 }

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A value is never followed through a pointer, so a struct behind one needs only its name.
- * That leaves no cycles, and little of a kernel's types. Each function here that returns an int
- * gives a BTF id, or less than 0 for a type that it cannot express.
+ * A struct behind a pointer gets only its name, by which it can be found if it is wanted. That
+ * leaves no cycles, and little of a kernel's types. Each function here that returns an int gives
+ * a BTF id, or less than 0 for a type that it cannot express.
  */
 #include "symbols/dwarf_types.h"
 
 #include <dwarf.h>
 #include <search.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -111,9 +112,9 @@ static int read_fields(struct dwarf_types *types, Dwarf_Die *owner, int tag, str
 		type = type_of(types, &child, false);
 		if (type <= 0)
 			return -1;
-		*ARRAY_APPEND(*fields, count) =
-			(struct field){ dwarf_diename(&child), type, bit_offset_of(&child),
-					number_of(&child, DW_AT_bit_size) };
+		*ARRAY_APPEND(*fields, count) = (struct field){ dwarf_diename(&child), type,
+								bit_offset_of(&child),
+								number_of(&child, DW_AT_bit_size) };
 	}
 	return (int)count;
 }
@@ -264,4 +265,50 @@ struct btf *dwarf_types_finish(struct dwarf_types *types)
 	tdestroy(types->known, free);
 	free(types);
 	return btf;
+}
+
+static bool is_called(Dwarf_Die *die, const char *name)
+{
+	return !strcmp(dwarf_diename(die) ?: "", name);
+}
+
+static bool defines(Dwarf_Die *die, unsigned int kind, const char *name)
+{
+	static const int tags[KIND_OF_ENUMERATOR + 1] = {
+		[BTF_KIND_STRUCT] = DW_TAG_structure_type,
+		[BTF_KIND_UNION] = DW_TAG_union_type,
+		[BTF_KIND_TYPEDEF] = DW_TAG_typedef,
+		[BTF_KIND_ENUM] = DW_TAG_enumeration_type,
+		[KIND_OF_ENUMERATOR] = DW_TAG_enumeration_type,
+	};
+	Dwarf_Die child;
+
+	if (dwarf_tag(die) != tags[kind] || dwarf_hasattr(die, DW_AT_declaration))
+		return false;
+	if (kind != KIND_OF_ENUMERATOR)
+		return is_called(die, name);
+	for_each_child(&child, die)
+		if (is_called(&child, name))
+			return true;
+	return false;
+}
+
+struct signature dwarf_types_find(Dwarf_Die *unit, unsigned int kind, const char *name)
+{
+	uint8_t pointer_size = 0;
+	Dwarf_Die child, ignored;
+
+	for_each_child(&child, unit) {
+		struct dwarf_types *types;
+		int id;
+
+		if (!defines(&child, kind, name))
+			continue;
+		types = dwarf_types_new();
+		dwarf_diecu(unit, &ignored, &pointer_size, NULL);
+		btf__set_pointer_size(types->btf, pointer_size);
+		id = add_type(types, &child, false);
+		return (struct signature){ btf_types_new(dwarf_types_finish(types)), MAX(id, 0) };
+	}
+	return (struct signature){};
 }

@@ -3,8 +3,9 @@
 #ifndef XTRACE_SYMBOLS_DWARF_TYPES_H
 #define XTRACE_SYMBOLS_DWARF_TYPES_H
 
-#include <bpf/btf.h>
 #include <elfutils/libdw.h>
+
+#include "symbols/btf_types.h"
 
 struct dwarf_types;
 
@@ -13,5 +14,8 @@ struct dwarf_types *dwarf_types_new(void);
 uint32_t dwarf_types_add_function(struct dwarf_types *types, Dwarf_Die *function);
 /* Frees @types. */
 struct btf *dwarf_types_finish(struct dwarf_types *types);
+
+/* The type of that BTF_KIND and name that @unit defines, in a BTF of its own. */
+struct signature dwarf_types_find(Dwarf_Die *unit, unsigned int kind, const char *name);
 
 #endif

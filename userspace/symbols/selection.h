@@ -3,6 +3,8 @@
 #ifndef XTRACE_SYMBOLS_SELECTION_H
 #define XTRACE_SYMBOLS_SELECTION_H
 
+#include <xtrace/plan.h>
+
 #include "symbols/catalog.h"
 
 #define SELECTION_MAX_PATTERNS 262144
@@ -57,6 +59,7 @@ struct choice {
 	bool first_argument; /* a list asked for "=arg1" */
 	bool under;	     /* --under names it */
 	struct xtrace_capture capture;
+	struct xtrace_plan *plan; /* or NULL */
 	uint64_t dropped_at; /* from an engine: its clock when --max-overhead dropped it, or 0 */
 };
 

@@ -179,3 +179,15 @@ struct signature source_signature(const struct symbol *symbol)
 
 	return file ? debug_file_signature(file, symbol) : (struct signature){};
 }
+
+struct signature source_type(const struct symbol *function, unsigned int kind, const char *name,
+			     bool anywhere)
+{
+	struct debug_file *file = file_of(function);
+	struct signature type = {};
+
+	if (file)
+		type = debug_file_type(file, anywhere ? NULL : function, kind, name);
+	file = type.id ? NULL : file_of(&(struct symbol){ .module = CORE_MODULE });
+	return file ? debug_file_type(file, NULL, kind, name) : type;
+}

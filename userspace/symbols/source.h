@@ -24,5 +24,11 @@ void source_set_release(const char *release);
 const struct source_line *source_find(const struct symbol *symbol);
 /* None for a clone either, whose parameters the compiler has changed. */
 struct signature source_signature(const struct symbol *symbol);
+/*
+ * The type of that BTF_KIND and name, as @function's source file has it; else, or with @anywhere,
+ * as any file of its module does; else the core's.
+ */
+struct signature source_type(const struct symbol *function, unsigned int kind, const char *name,
+			     bool anywhere);
 
 #endif

@@ -65,7 +65,8 @@ static void find_fentry_sites(const struct binary *binary, struct sites *sites)
 		return;
 	addresses = binary_table(binary, &range, &count);
 	for (size_t i = 0; addresses && i < count; i++) {
-		uint64_t site = binary_address(binary, addresses[i] + binary->arch->entry_table_lead);
+		uint64_t site = binary_address(binary,
+					       addresses[i] + binary->arch->entry_table_lead);
 		const struct binary_function *function = binary_function_at(binary, site);
 
 		if (function)

@@ -28,6 +28,13 @@ void xtrace_arm_remove_entry(unsigned long start, unsigned long site);
 bool xtrace_arm_find_literals(unsigned long start, unsigned long end);
 void xtrace_arm_forget_literals(void);
 
+#define arch_holds_unwinder arch_holds_unwinder
+static inline bool arch_holds_unwinder(const char *name)
+{
+	return strstr(name, "spin_unlock") || strstr(name, "search_index") ||
+	       strstarts(name, "__list_") || strstarts(name, "preempt_count_");
+}
+
 /* See trampoline.h. It is 0 unless @pc lies behind an fentry site. */
 static inline u32 prologue_before(unsigned long pc)
 {

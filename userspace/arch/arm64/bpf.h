@@ -8,8 +8,9 @@
 
 #include "kmod/arch/arm64/shared.h"
 
-#define ARCH_PAGE_SIZE 4096 /* the least */
-#define ARCH_STACK_SHIFT 14 /* a task's stack has at least this many bits */
+#define ARCH_FIXED_MAPPINGS (-1ULL << 30) /* from here up there can be devices */
+#define ARCH_PAGE_SIZE 4096		  /* the least */
+#define ARCH_STACK_SHIFT 14		  /* a task's stack has at least this many bits */
 
 #define FRAME_POINTER 29
 #define LINK_REGISTER 30

@@ -10,6 +10,7 @@
 
 #include "kmod/arch/x86/shared.h"
 
+#define ARCH_FIXED_MAPPINGS (-16ULL << 20) /* from here up there can be devices */
 #define ARCH_PAGE_SIZE 4096
 #define ARCH_STACK_SHIFT 14 /* a task's stack has at least this many bits */
 

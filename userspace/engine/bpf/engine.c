@@ -109,7 +109,8 @@ static void state_costs(struct bpf_recording *recording)
 {
 	struct hook_cost fast = recording->costs.trampoline, kprobe = recording->costs.kprobe;
 
-	if (recording->hooks.nr_kprobed == recording->hooks.nr_hooked)
+	if (recording->hooks.nr_kprobed &&
+	    recording->hooks.nr_kprobed == recording->hooks.nr_hooked)
 		fast = kprobe;
 	recording->engine.info.call_cost_ps = fast.call;
 	recording->engine.info.inner_cost_ps = fast.inner;
@@ -176,7 +177,8 @@ static struct engine *bpf_open(const struct engine_request *request)
 		bpf_close(engine);
 		return NULL;
 	}
-	if (!recording->hooks.nr_hooked)
+	hooks_attach_tracepoints(&recording->hooks, request);
+	if (count && !recording->hooks.nr_hooked)
 		die("BPF can attach to none of these functions; " GET_THE_MODULE);
 	cost_measure_after(&recording->costs, &recording->hooks);
 	state_costs(recording);

@@ -140,6 +140,14 @@ static void allow_ftrace_functions(struct functions *functions, FILE *file, bool
 	free(line);
 }
 
+static uint64_t address_of(const struct kallsyms *symbols, const char *name)
+{
+	for (size_t i = 0; i < symbols->count; i++)
+		if (!strcmp(symbols->items[i].name, name))
+			return symbols->items[i].address;
+	return 0;
+}
+
 void functions_read(struct functions *functions)
 {
 	struct catalog *catalog = catalog_new();
@@ -156,6 +164,9 @@ void functions_read(struct functions *functions)
 	kallsyms_read_text(&symbols);
 	hazards_find(&hazards, &symbols);
 	add_functions(functions, &symbols, &hazards);
+	functions->text = hazards.text.start;
+	functions->high_memory = address_of(&symbols, "high_memory");
+	functions->vmemmap_base = address_of(&symbols, "vmemmap_base");
 	kallsyms_free(&symbols);
 	if (!functions->addresses)
 		die("the kernel lists no functions");

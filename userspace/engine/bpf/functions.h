@@ -9,6 +9,7 @@ struct functions {
 	struct catalog *catalog; /* a function's id is its index, plus one */
 	uint64_t *addresses;	 /* by that index */
 	uint64_t return_hook;	 /* what a kprobe puts in place of a return address */
+	uint64_t text, high_memory, vmemmap_base; /* the addresses of these; or 0 */
 	bool multi_attach;	 /* the kernel can hook many functions with one link */
 	bool pools_returns;	 /* such a link has a fixed number of return hooks */
 	bool shares_trampolines; /* one link can also have many trampolines */

@@ -48,6 +48,8 @@ static union hook hook_for(const struct choice *choice, bool captures)
 
 	hook.id = choice->symbol->id;
 	hook.under = choice->under;
+	hook.planned = !!choice->plan;
+	hook.has_condition = choice->plan && choice->plan->nr_tests;
 	if (!captures)
 		return hook;
 	hook.captures = true;
@@ -233,8 +235,25 @@ bool hooks_attach(struct hooks *hooks, const struct choices *choices, bool captu
 	return !interrupted();
 }
 
+void hooks_attach_tracepoints(struct hooks *hooks, const struct engine_request *request)
+{
+	for (uint32_t i = 0; i < request->nr_tracepoints; i++) {
+		const char *name = request->tracepoints[i].name;
+		int error =
+			-link_tracepoint(ARRAY_APPEND(hooks->tracepoints, hooks->nr_tracepoints),
+					 hooks->programs, name, i);
+
+		if (error)
+			die("cannot attach BPF to the tracepoint %s: %s", name, strerror(error));
+	}
+}
+
 void hooks_remove_links(struct hooks *hooks)
 {
+	for (; hooks->nr_tracepoints; hooks->nr_tracepoints--) {
+		close_sides(hooks->tracepoints[hooks->nr_tracepoints - 1].links);
+		close_sides(hooks->tracepoints[hooks->nr_tracepoints - 1].programs);
+	}
 	for (size_t i = 0; i < hooks->nr_pairs; i++)
 		close_sides(hooks->pairs[i].programs);
 	detach_links(hooks->pairs, hooks->nr_pairs);
@@ -244,6 +263,7 @@ void hooks_remove_links(struct hooks *hooks)
 void hooks_detach(struct hooks *hooks)
 {
 	hooks_remove_links(hooks);
+	free(hooks->tracepoints);
 	free(hooks->pairs);
 	free(hooks->hooked);
 }
@@ -281,6 +301,8 @@ struct misses hooks_misses(const struct hooks *hooks)
 		if (bpf_program__autoload(program))
 			*count += program_misses(bpf_program__fd(program));
 	}
+	for (size_t i = 0; i < hooks->nr_tracepoints; i++)
+		misses.all += program_misses(hooks->tracepoints[i].programs[SIDE_ENTRY]);
 	for (size_t i = 0; i < hooks->nr_pairs; i++) {
 		const struct link_pair *pair = &hooks->pairs[i];
 

@@ -31,12 +31,16 @@ struct hooks {
 	size_t nr_pairs;
 	const struct choice **hooked;
 	size_t nr_hooked;
-	size_t nr_kprobed; /* the last of those */
+	size_t nr_kprobed;	       /* the last of those */
+	struct link_pair *tracepoints; /* each has only an entry */
+	size_t nr_tracepoints;
 };
 
 /* Lists what the kernel refuses. Returns false if interrupted(). */
 bool hooks_attach(struct hooks *hooks, const struct choices *choices, bool captures,
 		  enum hooking hooking);
+
+void hooks_attach_tracepoints(struct hooks *hooks, const struct engine_request *request);
 
 /* Only the second frees the list of what was hooked. */
 void hooks_remove_links(struct hooks *hooks);

@@ -2,7 +2,9 @@
 #include "engine/bpf/links.h"
 
 #include <bpf/bpf.h>
+#include <bpf/btf.h>
 #include <inttypes.h>
+#include <search.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -12,6 +14,7 @@
 #include "engine/bpf/failure.h"
 #include "engine/spare.h"
 
+#define MAX_FUNCTIONS 16 /* in a program */
 #define MIN_RETURN_HOOKS 4096
 #define RETURN_HOOK_SIZE 64
 
@@ -77,6 +80,9 @@ static const struct bpf_program *pattern_for(const struct programs *programs, en
 {
 	const struct recording_bpf *skeleton = programs->skeleton;
 
+	for (size_t i = 0; i < count && side == SIDE_ENTRY; i++)
+		if (targets[i].hook.planned)
+			return skeleton->progs.planned_entry;
 	for (size_t i = 0; i < count; i++)
 		if (targets[i].hook.cookie != targets[i].hook.id)
 			return side == SIDE_EXIT ? skeleton->progs.full_exit :
@@ -84,9 +90,59 @@ static const struct bpf_program *pattern_for(const struct programs *programs, en
 	return side == SIDE_EXIT ? skeleton->progs.basic_exit : skeleton->progs.basic_entry;
 }
 
+static int by_offset(const void *one, const void *other)
+{
+	return (int)((const struct bpf_func_info *)one)->insn_off -
+	       (int)((const struct bpf_func_info *)other)->insn_off;
+}
+
+/* The kernel wants to be told where each callback begins, which older libbpf does not pass on. */
+static size_t find_functions(const struct bpf_program *pattern, const struct btf *btf,
+			     struct bpf_func_info functions[MAX_FUNCTIONS])
+{
+	const struct bpf_insn *insns = bpf_program__insns(pattern);
+	size_t count = 1;
+
+	functions[0] = (struct bpf_func_info){
+		0, btf__find_by_name_kind(btf, bpf_program__name(pattern), BTF_KIND_FUNC)
+	};
+	for (size_t i = 0; i < bpf_program__insn_cnt(pattern) && count < MAX_FUNCTIONS; i++) {
+		struct bpf_func_info *found = &functions[count];
+
+		if (insns[i].code != (BPF_LD | BPF_IMM | BPF_DW) ||
+		    insns[i].src_reg != BPF_PSEUDO_FUNC)
+			continue;
+		/* They all have one type. */
+		*found = (struct bpf_func_info){ i + 1 + insns[i].imm,
+						 btf__find_by_name_kind(btf, "take_step",
+									BTF_KIND_FUNC) };
+		lsearch(found, functions, &count, sizeof(*functions), by_offset);
+	}
+	qsort(functions, count, sizeof(*functions), by_offset);
+	return count;
+}
+
 /* Loading the pattern has put the maps' descriptors into its instructions. */
-static int load_copy(const struct bpf_program *pattern, uint32_t attach_type, const char *module,
-		     uint32_t btf_id)
+static int load_insns(const struct programs *programs, const struct bpf_program *pattern,
+		      const struct bpf_insn *insns, const struct bpf_prog_load_opts *given)
+{
+	const struct bpf_object *object = programs->skeleton->obj;
+	struct bpf_prog_load_opts options = *given;
+	struct bpf_func_info functions[MAX_FUNCTIONS];
+	size_t count = find_functions(pattern, bpf_object__btf(object), functions);
+
+	if (count > 1) {
+		options.prog_btf_fd = bpf_object__btf_fd(object);
+		options.func_info = functions;
+		options.func_info_cnt = count;
+		options.func_info_rec_size = sizeof(*functions);
+	}
+	return bpf_prog_load(bpf_program__type(pattern), bpf_program__name(pattern), "GPL", insns,
+			     bpf_program__insn_cnt(pattern), &options);
+}
+
+static int load_copy(const struct programs *programs, const struct bpf_program *pattern,
+		     uint32_t attach_type, const char *module, uint32_t btf_id)
 {
 	int btf = open_btf(module), program;
 	LIBBPF_OPTS(bpf_prog_load_opts, options, .attach_btf_obj_fd = btf, .attach_btf_id = btf_id,
@@ -94,9 +150,7 @@ static int load_copy(const struct bpf_program *pattern, uint32_t attach_type, co
 
 	if (btf < 0)
 		return btf;
-	program = bpf_prog_load(BPF_PROG_TYPE_TRACING, bpf_program__name(pattern), "GPL",
-				bpf_program__insns(pattern), bpf_program__insn_cnt(pattern),
-				&options);
+	program = load_insns(programs, pattern, bpf_program__insns(pattern), &options);
 	if (btf)
 		close(btf);
 	return program;
@@ -119,9 +173,9 @@ int link_trampoline(struct link_pair *pair, const struct programs *programs,
 
 	*pair = (struct link_pair){ { -1, -1 }, { -1, -1 } };
 	for (int side = 0; side < NR_SIDES && last >= 0; side++)
-		last = pair->programs[side] = load_copy(pattern_for(programs, side, target, 1),
-							types[side], target->choice->symbol->module,
-							target->btf_id);
+		last = pair->programs[side] =
+			load_copy(programs, pattern_for(programs, side, target, 1), types[side],
+				  target->choice->symbol->module, target->btf_id);
 	for (int side = 0; side < NR_SIDES && last >= 0; side++) {
 		const struct link_request request = {
 			.program = pair->programs[side],
@@ -165,9 +219,9 @@ int link_shared_trampolines(struct link_pair *pair, const struct programs *progr
 
 	*pair = (struct link_pair){ { -1, -1 }, { -1, -1 } };
 	for (int side = 0; side < NR_SIDES && last >= 0; side++)
-		last = pair->programs[side] = load_copy(pattern_for(programs, side, targets, count),
-							shared_attach_types[side],
-							targets->choice->symbol->module, 0);
+		last = pair->programs[side] =
+			load_copy(programs, pattern_for(programs, side, targets, count),
+				  shared_attach_types[side], targets->choice->symbol->module, 0);
 	if (last < 0)
 		return keep_if_whole(pair, -EOPNOTSUPP);
 	for (int side = 0; side < NR_SIDES && last >= 0; side++)
@@ -231,5 +285,26 @@ int link_kprobes(struct link_pair *pair, const struct programs *programs,
 	}
 	free(addresses);
 	free(cookies);
+	return keep_if_whole(pair, last);
+}
+
+/* Before Linux 6.10 such a link has no cookie, so the number goes into the program. */
+int link_tracepoint(struct link_pair *pair, const struct programs *programs, const char *name,
+		    uint32_t number)
+{
+	const struct bpf_program *pattern = programs->skeleton->progs.tracepoint_fires;
+	size_t count = bpf_program__insn_cnt(pattern);
+	struct bpf_insn *insns = xmemdup(bpf_program__insns(pattern), count * sizeof(*insns));
+	LIBBPF_OPTS(bpf_prog_load_opts, options);
+	int last;
+
+	for (size_t i = 0; i < count; i++)
+		if (insns[i].code == (BPF_ALU | BPF_MOV | BPF_K) && insns[i].imm == TRACEPOINT_MARK)
+			insns[i].imm = (int32_t)number;
+	*pair = (struct link_pair){ { -1, -1 }, { -1, -1 } };
+	last = pair->programs[SIDE_ENTRY] = load_insns(programs, pattern, insns, &options);
+	if (last >= 0)
+		last = pair->links[SIDE_ENTRY] = bpf_raw_tracepoint_open(name, last);
+	free(insns);
 	return keep_if_whole(pair, last);
 }

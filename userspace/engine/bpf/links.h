@@ -32,6 +32,8 @@ int link_shared_trampolines(struct link_pair *pair, const struct programs *progr
 			    const struct target *targets, size_t count);
 int link_kprobes(struct link_pair *pair, const struct programs *programs,
 		 const struct target *targets, size_t count, bool pools_returns);
+int link_tracepoint(struct link_pair *pair, const struct programs *programs, const char *name,
+		    uint32_t number);
 
 void close_sides(const int fds[NR_SIDES]);
 

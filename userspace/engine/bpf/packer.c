@@ -16,8 +16,9 @@
 #include "base/memory.h"
 
 /* A call's record, and what must be in the same chunk. */
-#define MAX_GROUP_SLOTS \
-	(3 + XTRACE_MAX_WORDS / 2 + XTRACE_MAX_STRINGS * (1 + XTRACE_STRING_MAX / XTRACE_SLOT_SIZE))
+#define MAX_GROUP_SLOTS                                                        \
+	(9 + (XTRACE_MAX_WORDS + XTRACE_MAX_VALUES + XTRACE_MAX_CALLERS) / 2 + \
+	 (XTRACE_MAX_STRINGS + XTRACE_MAX_TEXTS) * (1 + XTRACE_STRING_MAX / XTRACE_SLOT_SIZE))
 
 /* Writers get room back this often, in bytes, however slow the sink is. */
 #define RELEASE_SIZE XTRACE_CHUNK_SIZE
@@ -110,6 +111,7 @@ static void take_call(struct packer *packer, const struct xtrace_record *record,
 		add_call(packer, XTRACE_KIND_COST << XTRACE_KIND_SHIFT, source->kprobe_cost,
 			 record->time);
 	add_call(packer, record->tag, frame, record->time);
+	packer->call_time = record->time;
 }
 
 static void copy(struct packer *packer, const struct xtrace_record *record, unsigned int detail,
@@ -119,7 +121,7 @@ static void copy(struct packer *packer, const struct xtrace_record *record, unsi
 			record + 1, payload_slots(record) * sizeof(*record));
 }
 
-/* ARGS, RESULT and STRING have no time of their own. */
+/* These have no time of their own. */
 static void take_capture(struct packer *packer, const struct xtrace_record *record)
 {
 	unsigned int kind = record_kind(record), detail = record_detail(record);
@@ -131,8 +133,8 @@ static void take_capture(struct packer *packer, const struct xtrace_record *reco
 			return;
 		detail |= value > XTRACE_STRING_MAX ? XTRACE_STRING_CUT : 0;
 		size = value = MIN(value, XTRACE_STRING_MAX);
-	} else {
-		packer->call_time = chunk_end(&packer->buffer.chunk)[-1].time;
+	} else if (kind == XTRACE_KIND_STACK) {
+		size = value * sizeof(uint64_t);
 	}
 	chunk_add_sized(&packer->buffer, packer->call_time, kind, detail, value, record + 1, size);
 }
@@ -175,7 +177,7 @@ static void take_sized(struct packer *packer, const struct xtrace_record *record
 {
 	unsigned int kind = record_kind(record);
 
-	if (kind == XTRACE_KIND_ARGS || kind == XTRACE_KIND_RESULT || kind == XTRACE_KIND_STRING) {
+	if (kind_is_value(kind)) {
 		take_capture(packer, record);
 		return;
 	}
@@ -190,6 +192,9 @@ static void take_sized(struct packer *packer, const struct xtrace_record *record
 	case KIND_REOPENED:
 		take_reopening(packer, record, sink);
 		return;
+	case XTRACE_KIND_TRACEPOINT:
+		packer->call_time = record->time;
+		break;
 	case XTRACE_KIND_IRQ_ENTER:
 		packer->level++;
 		break;
@@ -202,12 +207,6 @@ static void take_sized(struct packer *packer, const struct xtrace_record *record
 	copy(packer, record, record_detail(record), record->value);
 }
 
-static bool is_capture(uint32_t tag)
-{
-	return tag >> XTRACE_KIND_SHIFT >= XTRACE_KIND_ARGS &&
-	       tag >> XTRACE_KIND_SHIFT <= XTRACE_KIND_STRING;
-}
-
 /* Takes records from @start up to @limit, and the rest of the last one's group. Gives the end. */
 static struct xtrace_record *take_records(struct packer *packer, struct xtrace_record *record,
 					  const struct xtrace_record *limit,
@@ -216,7 +215,7 @@ static struct xtrace_record *take_records(struct packer *packer, struct xtrace_r
 	for (;;) {
 		uint32_t tag = __atomic_load_n(&record->tag, __ATOMIC_ACQUIRE);
 
-		if (record < limit ? !tag : !is_capture(tag))
+		if (record < limit ? !tag : !kind_is_value(tag >> XTRACE_KIND_SHIFT))
 			return record;
 		if (tag >> XTRACE_KIND_SHIFT < XTRACE_KIND_SIZED) {
 			take_call(packer, record++, sink);

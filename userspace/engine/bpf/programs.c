@@ -13,6 +13,7 @@
 #include "base/format.h"
 #include "base/memory.h"
 #include "engine/bpf/failure.h"
+#include "engine/bpf/plans.h"
 #include "engine/spare.h"
 
 #define DEFAULT_RING_SIZE (16UL << 20)
@@ -81,8 +82,13 @@ static struct settings settings_for(const struct engine_request *request, size_t
 		.captures = config->flags & XTRACE_RECORD_ARGS,
 	};
 
-	for (size_t i = 0; i < request->choices.count; i++)
-		settings.by_under |= request->choices.items[i].under;
+	for (size_t i = 0; i < request->choices.count; i++) {
+		const struct choice *choice = &request->choices.items[i];
+
+		settings.by_under |= choice->under;
+		settings.planned |= !!choice->plan;
+		settings.has_conditions |= choice->plan && choice->plan->nr_tests;
+	}
 	return settings;
 }
 
@@ -101,10 +107,14 @@ static void load(struct programs *programs, const struct engine_request *request
 	struct settings settings = settings_for(request, programs->ring_size);
 	struct recording_bpf *skeleton = recording_bpf__open();
 	struct bpf_program *program;
+	struct plans plans;
 
 	if (!skeleton)
 		bpf_die("open the BPF programs");
 	settings.return_hook = functions->return_hook;
+	settings.text = functions->text;
+	settings.high_memory = functions->high_memory;
+	settings.vmemmap_base = functions->vmemmap_base;
 	skeleton->rodata->settings = settings;
 	bpf_map__set_max_entries(skeleton->maps.rings, programs->nr_rings);
 	bpf_map__set_value_size(skeleton->maps.rings, ring_stride(programs));
@@ -112,8 +122,16 @@ static void load(struct programs *programs, const struct engine_request *request
 	/* One more for the function whose cost is measured; and sparse, so that all cost the same. */
 	bpf_map__set_max_entries(skeleton->maps.kprobed,
 				 MAX(request->choices.count + 1, MIN_KPROBED));
+	plans_gather(&plans, request);
+	plans_size_maps(&plans, skeleton, programs->nr_rings);
+	if (plans.count && !settings.high_memory)
+		die("BPF follows pointers only in a kernel with CONFIG_KALLSYMS_ALL; " GET_THE_MODULE);
+	if (!settings.has_conditions)
+		bpf_map__set_max_entries(skeleton->maps.accepted, 1);
 	if (!settings.by_under)
 		bpf_map__set_max_entries(skeleton->maps.inside, 1);
+	bpf_program__set_autoload(skeleton->progs.planned_entry, settings.planned);
+	bpf_program__set_autoload(skeleton->progs.tracepoint_fires, request->nr_tracepoints);
 	bpf_program__set_autoload(skeleton->progs.multi_entry, functions->multi_attach);
 	bpf_program__set_autoload(skeleton->progs.multi_exit, functions->multi_attach);
 	bpf_program__set_autoload(skeleton->progs.task_forks, settings.by_process);
@@ -131,6 +149,7 @@ static void load(struct programs *programs, const struct engine_request *request
 	}
 	if (recording_bpf__load(skeleton))
 		bpf_die("load the BPF programs");
+	plans_store(&plans, skeleton);
 	programs->skeleton = skeleton;
 	programs->state = &skeleton->bss->state;
 	programs->state->unpinned = UINT32_MAX;

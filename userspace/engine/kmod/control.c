@@ -8,11 +8,13 @@
 
 #include "base/memory.h"
 #include "base/terminal.h"
+#include "common/plan.h"
 #include "engine/kmod/netlink.h"
 #include "engine/machine.h"
 
 #define MAX_NAMES (UINT8_MAX + 1)  /* an alias is chosen by a byte */
 #define CHOICES_PER_ATTRIBUTE 4000 /* an attribute's length has 16 bits */
+#define PLANS_SIZE (64 << 10)	   /* of a message */
 #define RULE_OVERHEAD 32	   /* attributes' headers, NULs and padding */
 
 static void read_owner(const struct nlattr *nest, struct owner *owner)
@@ -362,6 +364,54 @@ bool control_enable(uint32_t recording, const struct engine_request *request)
 		die("cannot enable the functions: %s", reason);
 	free(reason);
 	return false;
+}
+
+static struct nlmsghdr *new_plans(uint32_t recording)
+{
+	return new_request(XTRACE_CMD_ENABLE, 0, recording,
+			   PLANS_SIZE + XTRACE_MAX_PATTERN + sizeof(struct xtrace_plan));
+}
+
+static void send_plans(struct nlmsghdr *message)
+{
+	netlink_make_room(message->nlmsg_len);
+	if (netlink_exchange(message, NULL, NULL))
+		die("%s", netlink_reason());
+}
+
+static struct nlmsghdr *room_for_plan(uint32_t recording, struct nlmsghdr *message)
+{
+	if (message && message->nlmsg_len < PLANS_SIZE)
+		return message;
+	if (message)
+		send_plans(message);
+	return new_plans(recording);
+}
+
+void control_give_plans(uint32_t recording, const struct engine_request *request)
+{
+	struct nlmsghdr *message = NULL;
+
+	for (size_t i = 0; i < request->choices.count; i++) {
+		const struct xtrace_plan *plan = request->choices.items[i].plan;
+
+		if (!plan)
+			continue;
+		message = room_for_plan(recording, message);
+		mnl_attr_put(message, XTRACE_A_PLAN, plan_size(plan), plan);
+	}
+	for (size_t i = 0; i < request->nr_tracepoints; i++) {
+		const struct requested_tracepoint *tracepoint = &request->tracepoints[i];
+		struct nlattr *nest;
+
+		message = room_for_plan(recording, message);
+		nest = mnl_attr_nest_start(message, XTRACE_A_TRACEPOINT);
+		mnl_attr_put_strz(message, XTRACE_A_NAME, tracepoint->name);
+		mnl_attr_put(message, XTRACE_A_PLAN, plan_size(tracepoint->plan), tracepoint->plan);
+		mnl_attr_nest_end(message, nest);
+	}
+	if (message)
+		send_plans(message);
 }
 
 void control_disable(const struct choices *choices)

@@ -36,6 +36,8 @@ void control_rules(struct selection *rules);
 
 /* Returns false if a signal came first, and then nothing has changed. */
 bool control_enable(uint32_t recording, const struct engine_request *request);
+/* Then, for a recording that has yet to start: its plans and tracepoints. */
+void control_give_plans(uint32_t recording, const struct engine_request *request);
 /* NULL disables all. */
 void control_disable(const struct choices *choices);
 

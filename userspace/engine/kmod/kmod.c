@@ -105,8 +105,10 @@ static struct engine *kmod_open(const struct engine_request *request)
 	bool selects = request->choices.count || request->choices.nr_rules;
 
 	if (!interrupted() && (!selects || control_enable(engine->info.id, request)) &&
-	    !interrupted())
+	    !interrupted()) {
+		control_give_plans(engine->info.id, request);
 		return engine;
+	}
 	kmod_close(engine);
 	return NULL;
 }
@@ -120,6 +122,18 @@ void kmod_persist(struct engine *engine, bool persist)
 {
 	command(engine->fd, XTRACE_IOC_PERSIST, persist,
 		persist ? "leave the flight recorder running" : "end the flight recorder");
+}
+
+void kmod_set_note(struct engine *engine, const struct xtrace_note *note)
+{
+	command(engine->fd, XTRACE_IOC_SET_NOTE, (uintptr_t)note,
+		"leave a note with the flight recorder");
+}
+
+void kmod_get_note(struct engine *engine, struct xtrace_note *note)
+{
+	command(engine->fd, XTRACE_IOC_GET_NOTE, (uintptr_t)note,
+		"read the flight recorder's note");
 }
 
 static void kmod_start(struct engine *engine)

@@ -9,5 +9,7 @@ void kmod_persist(struct engine *engine, bool persist);
 struct engine *kmod_attach(uint32_t id);
 
 extern const struct engine_ops kmod_engine;
+void kmod_set_note(struct engine *engine, const struct xtrace_note *note);
+void kmod_get_note(struct engine *engine, struct xtrace_note *note);
 
 #endif

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * replay --json and --csv. What is not a call has a line of the same form, with a name
- * in brackets, so that a script which expects only calls does not stumble over it.
+ * in brackets or a tracepoint's, so that a script which expects only calls does not stumble over it.
  */
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "calls/facts.h"
 #include "view/replay/replay.h"
 
 /* What every line has. */
@@ -15,7 +16,8 @@ struct line {
 	const struct thread *thread;
 	uint32_t cpu, depth;
 	uint64_t start;
-	const uint64_t *duration; /* or NULL */
+	const uint64_t *duration;	  /* or NULL */
+	const struct call *call, *parent; /* likewise */
 };
 
 static void begin_json(const struct replay *replay, const struct line *line)
@@ -36,6 +38,14 @@ static void begin_json(const struct replay *replay, const struct line *line)
 		spool_number(spool, ",\"duration_ns\":", *line->duration);
 	else
 		spool_text(spool, ",\"duration_ns\":null");
+	if (line->call)
+		spool_number(spool, ",\"id\":", line->call->serial + 1);
+	else
+		spool_text(spool, ",\"id\":null");
+	if (line->parent)
+		spool_number(spool, ",\"parent\":", line->parent->serial + 1);
+	else
+		spool_text(spool, ",\"parent\":null");
 }
 
 static void begin_csv(const struct replay *replay, const struct line *line)
@@ -57,6 +67,18 @@ static void begin_csv(const struct replay *replay, const struct line *line)
 		spool_text(spool, ",");
 }
 
+static void add_ids_csv(struct spool *spool, const struct line *line)
+{
+	const struct call *calls[] = { line->call, line->parent };
+
+	for (size_t i = 0; i < ARRAY_SIZE(calls); i++) {
+		if (calls[i])
+			spool_number(spool, ",", calls[i]->serial + 1);
+		else
+			spool_text(spool, ",");
+	}
+}
+
 static struct line line_of(const struct call *call)
 {
 	return (struct line){ call->function->name,
@@ -64,7 +86,9 @@ static struct line line_of(const struct call *call)
 			      call->cpu,
 			      call->depth,
 			      call->start,
-			      call->ending == CALL_COMPLETE ? &call->duration : NULL };
+			      call->ending == CALL_COMPLETE ? &call->duration : NULL,
+			      call,
+			      call->parent };
 }
 
 static void print_text_member(struct spool *spool, const char *prefix, const char *key,
@@ -88,22 +112,52 @@ static void print_value_json(struct spool *spool, const char *prefix, const stru
 		fprintf(spool_file(spool), ",\"%scut\":true", prefix);
 }
 
-static void print_values_json(const struct replay *replay, const struct call *call)
+static void print_fields_json(struct spool *spool, const struct fields *fields, unsigned int from,
+			      unsigned int to)
 {
-	unsigned int count = value_nr_arguments(replay->source->recording, call->function,
-						call->arguments);
-	struct spool *spool = replay->spool;
-	struct value value;
+	for (unsigned int i = from; i < to; i++) {
+		struct value value = field_value(fields, i);
+		char *text = field_text(fields, i);
 
-	spool_text(spool, ",\"args\":[");
-	for (unsigned int i = 0; i < count; i++) {
-		value = value_argument(call->function, call->arguments, i);
-		spool_text(spool, i ? ",{\"name\":" : "{\"name\":");
+		spool_text(spool, i > from ? ",{\"name\":" : "{\"name\":");
 		spool_json(spool, value.name);
 		spool_text(spool, ",\"value\":");
 		print_value_json(spool, "", &value);
+		if (text)
+			print_text_member(spool, "", "text", text);
 		spool_text(spool, "}");
+		free(text);
 	}
+}
+
+static void print_stack_json(const struct replay *replay, const struct call *call)
+{
+	const char *callers[XTRACE_MAX_CALLERS];
+	size_t count = call_callers(call, replay->source->recording, callers);
+
+	spool_text(replay->spool, "],\"stack\":[");
+	for (size_t i = 0; i < count; i++) {
+		spool_text(replay->spool, i ? "," : "");
+		spool_json(replay->spool, callers[i]);
+	}
+}
+
+static void print_values_json(const struct replay *replay, const struct call *call)
+{
+	struct fields fields = fields_of_call(replay->source->recording, call);
+	struct spool *spool = replay->spool;
+	struct value value;
+	size_t depth;
+
+	spool_text(spool, ",\"args\":[");
+	print_fields_json(spool, &fields, 0, fields.nr_arguments);
+	if (fields.nr_values) {
+		spool_text(spool, "],\"values\":[");
+		print_fields_json(spool, &fields, fields.nr_arguments,
+				  fields.nr_arguments + fields.nr_values);
+	}
+	if (call->planned && value_callers(call->planned, &depth))
+		print_stack_json(replay, call);
 	spool_text(spool, "],\"result\":");
 	if (value_result(call->function, call->result, &value))
 		print_value_json(spool, "result_", &value);
@@ -169,17 +223,42 @@ static void field_close(struct field *field, struct spool *spool)
 	free(field->text);
 }
 
+static void print_fields_csv(struct spool *spool, const struct fields *fields, unsigned int from,
+			     unsigned int to)
+{
+	struct field field;
+
+	spool_text(spool, ",");
+	if (from == to)
+		return;
+	fields_print(field_open(&field), fields, from, to);
+	field_close(&field, spool);
+}
+
+static void print_planned_csv(const struct replay *replay, const struct call *call)
+{
+	struct fields fields = fields_of_call(replay->source->recording, call);
+	struct fact stack = {};
+	size_t depth;
+
+	print_fields_csv(replay->spool, &fields, fields.nr_arguments,
+			 fields.nr_arguments + fields.nr_values);
+	spool_text(replay->spool, ",");
+	if (value_callers(call->planned, &depth))
+		stack = fact_of(call, replay->source->recording, (struct fact_name){ FACT_STACK });
+	if (stack.text)
+		spool_csv(replay->spool, stack.text);
+	free(stack.text);
+}
+
 static void print_values_csv(const struct replay *replay, const struct call *call)
 {
 	struct spool *spool = replay->spool;
 	struct field field;
+	struct fields fields = fields_of_call(replay->source->recording, call);
 	struct value value;
 
-	spool_text(spool, ",");
-	if (call->arguments) {
-		replay_print_arguments(field_open(&field), replay->source->recording, call);
-		field_close(&field, spool);
-	}
+	print_fields_csv(spool, &fields, 0, fields.nr_arguments);
 	spool_text(spool, ",");
 	if (!value_result(call->function, call->result, &value) || !value.captured)
 		return;
@@ -220,7 +299,17 @@ static void print_call_csv(void *context, struct call *call)
 	} else if (replay->with_source) {
 		spool_text(spool, ",,");
 	}
+	add_ids_csv(spool, &line);
+	print_planned_csv(replay, call);
 	replay_end_line(replay);
+}
+
+/* After the column of the arguments. */
+static void end_other_csv(const struct replay *replay, const struct line *line)
+{
+	spool_text(replay->spool, replay->with_source ? ",,,,,,,,," : ",,,,,,,");
+	add_ids_csv(replay->spool, line);
+	spool_text(replay->spool, ",,");
 }
 
 /* In CSV, @bytes stand in the column of the arguments. */
@@ -242,7 +331,25 @@ static void print_other(const struct replay *replay, const struct line *line, co
 		for (size_t i = 0; i < length; i++)
 			fprintf(field.out, bytes[i] ? "%c" : "\\x%02x", bytes[i]);
 		field_close(&field, spool);
-		spool_text(spool, replay->with_source ? ",,,,,,,,," : ",,,,,,,");
+		end_other_csv(replay, line);
+	}
+	replay_end_line(replay);
+}
+
+static void print_tracepoint(const struct replay *replay, struct line line, const struct mark *mark)
+{
+	struct fields fields = fields_of_tracepoint(mark);
+
+	line.name = mark->function->name;
+	if (replay->format == OUTPUT_JSON) {
+		begin_json(replay, &line);
+		spool_text(replay->spool, ",\"args\":[");
+		print_fields_json(replay->spool, &fields, 0, fields.nr_arguments);
+		spool_text(replay->spool, "],\"result\":null,\"tracepoint\":true}");
+	} else {
+		begin_csv(replay, &line);
+		print_fields_csv(replay->spool, &fields, 0, fields.nr_arguments);
+		end_other_csv(replay, &line);
 	}
 	replay_end_line(replay);
 }
@@ -251,10 +358,13 @@ static void print_event(void *context, const struct mark *mark)
 {
 	const struct line line = { "(event)",  mark->thread,
 				   mark->cpu,  mark->call ? mark->call->depth + 1 : 0,
-				   mark->time, NULL };
+				   mark->time, NULL,
+				   NULL,       mark->call };
 
 	if (mark->kind == MARK_EVENT)
 		print_other(context, &line, "event", mark->data, mark->size);
+	else if (mark->kind == MARK_TRACEPOINT)
+		print_tracepoint(context, line, mark);
 }
 
 static void print_pause(void *context, const struct pause *pause)
@@ -268,7 +378,7 @@ static void print_pause(void *context, const struct pause *pause)
 	pause_cause(pause, cause);
 	print_other(context,
 		    &(struct line){ name, pause->thread, pause->thread->cpu, pause->call->depth + 1,
-				    pause->start, &duration },
+				    pause->start, &duration, NULL, pause->call },
 		    "cause", cause, strlen(cause));
 }
 
@@ -282,7 +392,7 @@ void replay_data(struct replay *replay)
 	};
 
 	if (replay->format == OUTPUT_CSV)
-		printf("name,task,pid,tid,cpu,depth,start_ns,duration_ns,args,result,module,self_ns,sleeping_ns,runnable_ns,interrupt_ns,incomplete%s\n",
+		printf("name,task,pid,tid,cpu,depth,start_ns,duration_ns,args,result,module,self_ns,sleeping_ns,runnable_ns,interrupt_ns,incomplete%s,id,parent,values,stack\n",
 		       replay->with_source ? ",file,line" : "");
 	replay_read(replay, &ops);
 }

@@ -7,6 +7,7 @@
 #include "base/table.h"
 #include "base/terminal.h"
 #include "calls/calls.h"
+#include "view/fields.h"
 
 struct replay {
 	struct source *source;
@@ -52,8 +53,5 @@ static inline void replay_end_line(const struct replay *replay)
 	if (replay->on_terminal)
 		fflush(spool_file(replay->spool));
 }
-
-/* As between a call's brackets: fd=3, buf=0x7ffd1000 */
-void replay_print_arguments(FILE *out, const struct recording *recording, const struct call *call);
 
 #endif

@@ -90,20 +90,26 @@ static unsigned int depth_inside(const struct call *call)
 	return call ? call->depth + 1 : 0;
 }
 
-void replay_print_arguments(FILE *out, const struct recording *recording, const struct call *call)
+static void print_fields(struct spool *spool, struct fields fields)
 {
-	unsigned int count = value_nr_arguments(recording, call->function, call->arguments);
+	if (fields.nr_arguments || fields.nr_values)
+		fields_print(spool_file(spool), &fields, 0, fields.nr_arguments + fields.nr_values);
+}
 
-	for (unsigned int i = 0; i < count; i++) {
-		struct value value = value_argument(call->function, call->arguments, i);
+static void print_stack(const struct replay *replay, const struct call *call)
+{
+	const char *callers[XTRACE_MAX_CALLERS];
+	size_t count;
 
-		fputs(i ? ", " : "", out);
-		if (value.name && *value.name) {
-			text_print(out, value.name);
-			putc('=', out);
-		}
-		value_print(out, &value);
+	if (!value_callers(call->planned, &count))
+		return;
+	count = call_callers(call, replay->source->recording, callers);
+	spool_text(replay->spool, replay->dim);
+	for (size_t i = 0; i < count; i++) {
+		spool_text(replay->spool, i ? " <- " : "  <- ");
+		text_print(spool_file(replay->spool), callers[i]);
 	}
+	spool_text(replay->spool, replay->reset);
 }
 
 static void print_result(struct spool *spool, const struct call *call)
@@ -159,8 +165,8 @@ static void begin_call(void *context, struct call *call)
 		   complete ? format_duration((int64_t)call->duration).text : "?", call->depth);
 	spool_text(spool, function_name(recording, call->function));
 	spool_text(spool, "(");
-	if (call->arguments)
-		replay_print_arguments(spool_file(spool), recording, call);
+	if (call->arguments || call->planned)
+		print_fields(spool, fields_of_call(recording, call));
 	spool_text(spool, ")");
 	if (call->result)
 		print_result(spool, call);
@@ -180,6 +186,8 @@ static void begin_call(void *context, struct call *call)
 		text_print(spool_file(spool), call->function->file);
 		spool_number(spool, ":", call->function->line);
 	}
+	if (call->planned)
+		print_stack(replay, call);
 	replay_end_line(replay);
 }
 
@@ -243,10 +251,17 @@ static void print_mark(void *context, const struct mark *mark)
 
 	begin_line(replay, mark->time, mark->cpu, mark->thread, "", depth_inside(mark->call));
 	out = spool_file(replay->spool);
-	fprintf(out, "%s-- ", colour(mark->kind == MARK_EVENT ? COLOUR_GREEN : COLOUR_RED));
+	fprintf(out, "%s-- ",
+		colour(mark->kind == MARK_EVENT || mark->kind == MARK_TRACEPOINT ? COLOUR_GREEN :
+										   COLOUR_RED));
 	if (mark->kind == MARK_EVENT) {
 		fputs("event ", out);
 		bytes_print(out, mark->data, mark->size, mark->detail & XTRACE_STRING_CUT);
+	} else if (mark->kind == MARK_TRACEPOINT) {
+		text_print(out, mark->function->name);
+		putc('(', out);
+		print_fields(replay->spool, fields_of_tracepoint(mark));
+		spool_text(replay->spool, ")");
 	} else if (mark->kind == MARK_TRIGGER) {
 		fprintf(out, "%s met the trigger", function_name(recording, mark->function));
 	} else if (mark->kind == MARK_OFF) {

@@ -107,6 +107,7 @@ static void begin_json(const struct report *report, const char *key)
 								     recording->clock_replaced)) :
 			     json_null());
 	printf("\"unhooked_calls\": %" PRIu64 ",\n", recording->unhooked);
+	printf("\"min_time_ns\": %" PRIu64 ",\n", info->min_time);
 	print_member("damage", json_text(*report->source->damage ? report->source->damage : NULL));
 	print_member("triggers", marks_json(report, MARK_TRIGGER));
 	print_member("dropped", marks_json(report, MARK_OFF));
@@ -186,6 +187,7 @@ void report_end(struct report *report)
 		puts("}");
 	else if (report->format == OUTPUT_TEXT)
 		print_dropped(report);
+	groups_clear(&report->groups);
 	profile_clear(&report->profile);
 	report->calls = report->functions = 0;
 }

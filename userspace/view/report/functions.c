@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "view/groups.h"
 #include "view/label.h"
 #include "view/report/report.h"
 
@@ -47,6 +48,8 @@ uint64_t figure_of(const struct profile_row *row, enum figure figure)
 		return row->total.ns[STATE_RUNNABLE];
 	case FIGURE_INTERRUPT:
 		return row->total.ns[STATE_INTERRUPT];
+	case SORT_BY_SUM:
+		return (uint64_t)group_of(row)->sum + INT64_MAX + 1;
 	default:
 		return 0;
 	}
@@ -55,6 +58,7 @@ uint64_t figure_of(const struct profile_row *row, enum figure figure)
 struct ranked {
 	uint64_t figure;
 	struct profile_row *row;
+	const char *key;
 };
 
 static int largest_first(const void *first, const void *second)
@@ -66,7 +70,7 @@ static int largest_first(const void *first, const void *second)
 	if (a->figure != b->figure)
 		return a->figure > b->figure ? -1 : 1;
 	order = strcmp(one->name, other->name);
-	return order ?: (int)one->id - (int)other->id;
+	return order ?: (int)one->id - (int)other->id ?: strverscmp(a->key, b->key);
 }
 
 static void sort_rows(struct report *report)
@@ -75,19 +79,39 @@ static void sort_rows(struct report *report)
 	struct ranked *ranks = xcalloc(profile->nr_rows + 1, sizeof(*ranks));
 
 	for (size_t i = 0; i < profile->nr_rows; i++)
-		ranks[i] = (struct ranked){ figure_of(profile->rows[i], report->sort),
-					    profile->rows[i] };
+		ranks[i] = (struct ranked){
+			figure_of(profile->rows[i], report->sort), profile->rows[i],
+			report->groups.by_key ? group_of(profile->rows[i])->json : ""
+		};
 	qsort(ranks, profile->nr_rows, sizeof(*ranks), largest_first);
 	for (size_t i = 0; i < profile->nr_rows; i++)
 		profile->rows[i] = ranks[i].row;
 	free(ranks);
 }
 
+static uint64_t count_functions(const struct report *report)
+{
+	bool *seen = xcalloc(report->source->recording->nr_ids + 1, sizeof(*seen));
+	uint64_t count = 0;
+
+	for (size_t i = 0; i < report->profile.nr_rows; i++) {
+		count += !seen[report->profile.rows[i]->function->id];
+		seen[report->profile.rows[i]->function->id] = true;
+	}
+	free(seen);
+	return count;
+}
+
 void report_read(struct report *report)
 {
-	calls_read(report->source, report->options, &profile_ops, &report->profile);
+	report->groups = (struct groups){ &report->grouping, report->source->recording,
+					  &report->profile };
+	if (grouping_is_wanted(&report->grouping))
+		groups_read(&report->groups, report->source, report->options);
+	else
+		calls_read(report->source, report->options, &profile_ops, &report->profile);
 	sort_rows(report);
-	report->functions = report->profile.nr_rows;
+	report->functions = count_functions(report);
 	for (size_t i = 0; i < report->profile.nr_rows; i++)
 		report->calls += report->profile.rows[i]->latency.count;
 }
@@ -103,7 +127,7 @@ static bool is_idle_column(const struct report *report, size_t nr_rows, enum fig
 	return true;
 }
 
-#define MOST_COLUMNS (NR_FIGURES + 5)
+#define MOST_COLUMNS (NR_FIGURES + 5 + MOST_GROUP_COLUMNS)
 
 static size_t choose_columns(const struct report *report, size_t nr_rows, struct column *columns)
 {
@@ -121,7 +145,7 @@ static size_t choose_columns(const struct report *report, size_t nr_rows, struct
 		columns[count++] = (struct column){ "file", "source", COLUMN_TEXT };
 		columns[count++] = (struct column){ "line", NULL, COLUMN_NUMBER };
 	}
-	return count;
+	return count + group_columns(&report->grouping, report->format, columns + count);
 }
 
 static void add_source(const struct report *report, struct table *table,
@@ -162,6 +186,7 @@ static void add_row(const struct report *report, struct table *table, const stru
 	table_add_number(table, function->offset);
 	if (report->with_source)
 		add_source(report, table, function);
+	group_add_cells(&report->grouping, report->format, table, group_of(row));
 }
 
 void report_functions(struct report *report)

@@ -4,7 +4,7 @@
 #define XTRACE_VIEW_REPORT_REPORT_H
 
 #include "base/table.h"
-#include "summary/profile.h"
+#include "summary/groups.h"
 
 /* What a row says of a function, in the order of the columns. */
 enum figure {
@@ -21,7 +21,8 @@ enum figure {
 	FIGURE_RUNNABLE,
 	FIGURE_INTERRUPT,
 	NR_FIGURES,
-	SORT_BY_NAME = NR_FIGURES
+	SORT_BY_NAME = NR_FIGURES,
+	SORT_BY_SUM,
 };
 
 extern const struct column figure_columns[NR_FIGURES];
@@ -33,6 +34,7 @@ struct report {
 	const struct calls_options *options;
 	enum output_format format;
 	bool with_source;
+	struct grouping grouping;
 	enum figure sort;
 	size_t limit; /* of functions, or of the paths below each call */
 
@@ -40,6 +42,7 @@ struct report {
 
 	/* What has been read. */
 	struct profile profile;
+	struct groups groups;
 	uint64_t calls, functions;
 };
 

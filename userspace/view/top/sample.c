@@ -7,6 +7,7 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "base/wide.h"
+#include "view/groups.h"
 
 static const struct column columns[] = {
 	[TOP_CALLS] = { "calls_per_second", "CALLS/s", COLUMN_COUNT },
@@ -40,12 +41,20 @@ static uint64_t per_second(uint64_t amount, uint64_t interval)
 	return multiply_divide(amount, NSEC_PER_SEC, interval / 2, interval ?: 1);
 }
 
+void top_sample_free(struct top_sample *sample)
+{
+	for (size_t i = 0; i < sample->nr_rows; i++)
+		group_free_copy(sample->rows[i].group);
+	free(sample->rows);
+	sample->nr_rows = 0;
+}
+
 void top_sample_take(struct top_sample *sample, const struct profile *profile, uint64_t interval)
 {
 	uint64_t calls = 0;
 
-	sample->rows = xreallocarray(sample->rows, profile->nr_rows, sizeof(*sample->rows));
-	sample->nr_rows = 0;
+	top_sample_free(sample);
+	sample->rows = xcalloc(profile->nr_rows + 1, sizeof(*sample->rows));
 	sample->interval = interval;
 	for (size_t i = 0; i < profile->nr_rows; i++) {
 		const struct profile_row *row = profile->rows[i];
@@ -56,6 +65,7 @@ void top_sample_take(struct top_sample *sample, const struct profile *profile, u
 		sample->rows[sample->nr_rows++] = (struct top_row){
 			.function = row->function,
 			.calls = row->latency.count,
+			.group = grouping_is_wanted(sample->grouping) ? group_copy(group_of(row)) : NULL,
 			.values = {
 				[TOP_CALLS] = per_second(row->latency.count, interval),
 				[TOP_SELF] = per_second(row->self, interval),
@@ -89,7 +99,10 @@ void top_sample_sort(struct top_sample *sample, struct top_order order)
 
 void top_sample_print(const struct top_sample *sample, enum output_format format)
 {
-	struct table *table = table_new(columns, ARRAY_SIZE(columns));
+	struct column all[ARRAY_SIZE(columns) + MOST_GROUP_COLUMNS];
+	size_t more = group_columns(sample->grouping, format,
+				    mempcpy(all, columns, sizeof(columns)));
+	struct table *table = table_new(all, ARRAY_SIZE(columns) + more);
 
 	for (const struct top_row *row = sample->rows; row < sample->rows + sample->nr_rows;
 	     row++) {
@@ -99,6 +112,7 @@ void top_sample_print(const struct top_sample *sample, enum output_format format
 		table_add_text(table, row->function->module);
 		table_add_number(table, (int64_t)row->calls);
 		table_add_number(table, (int64_t)sample->start);
+		group_add_cells(sample->grouping, format, table, row->group);
 	}
 	if (format == OUTPUT_JSON) {
 		json_t *line = json_pack("{sI sI so}", "interval_ns", (json_int_t)sample->interval,

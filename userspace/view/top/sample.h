@@ -4,7 +4,7 @@
 #define XTRACE_VIEW_TOP_SAMPLE_H
 
 #include "base/table.h"
-#include "summary/profile.h"
+#include "summary/groups.h"
 
 enum top_column {
 	TOP_CALLS, /* this and the next two: in a second */
@@ -25,11 +25,13 @@ struct top_row {
 	const struct recorded_function *function;
 	uint64_t calls;
 	uint64_t values[TOP_NAME];
+	struct group *group; /* a copy of its sum and its texts; or NULL */
 };
 
 /* Starts zeroed. */
 struct top_sample {
 	const struct recording *recording;
+	const struct grouping *grouping;
 	struct top_row *rows;
 	size_t nr_rows;
 	uint64_t start, interval;
@@ -42,6 +44,7 @@ const char *top_column_name(enum top_column column);
 const char *top_column_title(enum top_column column);
 
 void top_sample_take(struct top_sample *sample, const struct profile *profile, uint64_t interval);
+void top_sample_free(struct top_sample *sample);
 void top_sample_sort(struct top_sample *sample, struct top_order order);
 /* Without a screen: a table; as JSON one line; as CSV more rows of one table. */
 void top_sample_print(const struct top_sample *sample, enum output_format format);

@@ -131,12 +131,14 @@ static void put_cell(const struct layout *layout, int line, enum top_column colu
 static void draw_header(const struct top_screen *screen, const struct layout *layout,
 			const struct top_sample *sample)
 {
-	char *summary = xasprintf(
-		"xtrace top: %s calls/s in %zu function%s, %s events lost, by %s%s%s",
-		format_count((int64_t)sample->calls_per_second).text, sample->nr_rows,
-		plural(sample->nr_rows), format_count((int64_t)sample->recording->lost).text,
-		top_column_name(screen->order.column), screen->order.reversed ? ", reversed" : "",
-		screen->paused ? ", paused" : "");
+	char *summary = xasprintf("xtrace top: %s calls/s in %zu %s%s, %s events lost, by %s%s%s",
+				  format_count((int64_t)sample->calls_per_second).text,
+				  sample->nr_rows, sample->grouping->nr_keys ? "row" : "function",
+				  plural(sample->nr_rows),
+				  format_count((int64_t)sample->recording->lost).text,
+				  top_column_name(screen->order.column),
+				  screen->order.reversed ? ", reversed" : "",
+				  screen->paused ? ", paused" : "");
 
 	put(0, 0, summary);
 	free(summary);
@@ -153,10 +155,29 @@ static void draw_header(const struct top_screen *screen, const struct layout *la
 	attrset(A_NORMAL);
 }
 
+/* The function, its keys and their sum. The caller frees it. */
+static char *label_of(const struct top_sample *sample, const struct top_row *row)
+{
+	const struct grouping *grouping = sample->grouping;
+	char *label = xstrdup(function_label(sample->recording, row->function)), *longer;
+
+	for (size_t i = 0; i < grouping->nr_keys + !!grouping->sum; i++) {
+		if (i < grouping->nr_keys)
+			longer = xasprintf("%s  %s", label, row->group->texts[i] ?: "?");
+		else
+			longer = xasprintf("%s  sum %s", label, format_count(row->group->sum).text);
+		free(label);
+		label = longer;
+	}
+	longer = text_printable(label);
+	free(label);
+	return longer;
+}
+
 static void draw_row(const struct layout *layout, int line, const struct top_sample *sample,
 		     const struct top_row *row)
 {
-	char *label = text_printable(function_label(sample->recording, row->function));
+	char *label = label_of(sample, row);
 
 	put_cell(layout, line, TOP_CALLS, format_count((int64_t)row->values[TOP_CALLS]).text);
 	for (enum top_column column = TOP_SELF; column < TOP_NAME; column++)
@@ -173,9 +194,12 @@ void top_screen_draw(struct top_screen *screen, struct top_sample *sample)
 
 	top_sample_sort(sample, screen->order);
 	screen->first_row = MIN(screen->first_row, sample->nr_rows - shown);
-	for (size_t i = screen->first_row; i < screen->first_row + shown; i++)
-		widest = MAX(widest, text_width(function_label(sample->recording,
-							       sample->rows[i].function)));
+	for (size_t i = screen->first_row; i < screen->first_row + shown; i++) {
+		char *label = label_of(sample, &sample->rows[i]);
+
+		widest = MAX(widest, text_width(label));
+		free(label);
+	}
 	layout = lay_out(screen->order.column, widest);
 	erase();
 	draw_header(screen, &layout, sample);

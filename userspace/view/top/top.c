@@ -19,6 +19,7 @@ struct top {
 	struct source *source;
 	struct calls *calls;
 	struct profile profile;
+	struct groups groups;
 	struct top_sample sample;
 	struct top_screen screen;
 	uint64_t paired, sampled; /* how far each has got, in nanoseconds of the recording */
@@ -53,6 +54,7 @@ static void end_interval(struct top *top)
 	top->sample.start = top->sampled;
 	top->sample.dropped = top->session.dropped.count;
 	top->sampled = top->paired;
+	groups_clear(&top->groups);
 	profile_clear(&top->profile);
 	if (top->options->batch) {
 		top_sample_sort(&top->sample, top->options->order);
@@ -98,7 +100,15 @@ int top_run(const struct record_options *recording, const struct top_options *op
 	session_start(session, recording);
 	top.sample.recording = session->recording;
 	top.source = live_open(session->recording);
-	top.calls = calls_open(top.source, &everything, &profile_ops, &top.profile);
+	top.sample.grouping = &options->grouping;
+	top.groups = (struct groups){ &options->grouping, session->recording, &top.profile };
+	if (grouping_is_wanted(&options->grouping)) {
+		session_drain(session, false);
+		grouping_check(&options->grouping, session->recording);
+		top.calls = calls_open(top.source, &everything, &groups_ops, &top.groups);
+	} else {
+		top.calls = calls_open(top.source, &everything, &profile_ops, &top.profile);
+	}
 	session_run(session);
 	if (!options->batch) {
 		top_screen_open();
@@ -118,8 +128,9 @@ int top_run(const struct record_options *recording, const struct top_options *op
 
 	calls_close(top.calls);
 	top.source->ops->close(top.source);
+	groups_clear(&top.groups);
 	profile_clear(&top.profile);
-	free(top.sample.rows);
+	top_sample_free(&top.sample);
 	if (!ended)
 		session_end_command(session);
 	return session_close(session);

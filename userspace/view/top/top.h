@@ -10,6 +10,7 @@ struct top_options {
 	uint64_t interval;
 	uint64_t iterations; /* 0 for no end */
 	struct top_order order;
+	struct grouping grouping;
 	enum output_format format;
 	bool compensate;
 	bool batch; /* print one table after another, instead of drawing a screen */

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Logs a call with all that can be asked for: arguments, results and --under.
+ * Logs a call with all that can be asked for: arguments, results, a plan and --under.
  *
  * @context is a trampoline's array of arguments or, if @kprobe, the registers.
  */
 #ifndef XTRACE_ENGINE_BPF_CALL_H
 #define XTRACE_ENGINE_BPF_CALL_H
 
-#include "task.h"
+#include "plan.h"
 
 /* Room for one byte more than is kept, and a NUL, tells whether a string goes on. */
 struct string_record {
@@ -28,10 +28,10 @@ static __always_inline __u32 words_size(__u32 count)
 }
 
 static __always_inline struct captured_call *reserve_captured(struct ring *ring, __u32 words,
-							      __u32 strings)
+							      __u32 strings, __u64 more)
 {
 	return (void *)reserve(ring, offsetof(struct captured_call, words) + words_size(words) +
-					     strings * sizeof(struct string_record));
+					     strings * sizeof(struct string_record) + more);
 }
 
 static __always_inline void capture_string(struct string_record *string, __u32 index, __u64 address,
@@ -103,9 +103,10 @@ static __always_inline void commit_captured(struct captured_call *record, __u32 
 }
 
 static __always_inline void log_entry(struct ring *ring, union hook hook, __u32 frame,
-				      void *context, bool kprobe)
+				      void *context, bool kprobe, const struct run *run)
 {
-	struct captured_call *record = reserve_captured(ring, hook.words, hook.nr_strings);
+	struct captured_call *record = reserve_captured(ring, hook.words, hook.nr_strings,
+							run_size(run));
 	struct string_record *strings = (void *)record->words + words_size(hook.words);
 	__u32 known, bound = ~0U;
 
@@ -120,6 +121,7 @@ static __always_inline void log_entry(struct ring *ring, union hook hook, __u32 
 
 		capture_string(&strings[i], index, record->words[index], i ? ~0U : bound);
 	}
+	run_copy(run, &strings[hook.nr_strings]);
 	commit_captured(record, hook.id, frame, XTRACE_KIND_ARGS, hook.words, known);
 }
 
@@ -127,7 +129,7 @@ static __always_inline void log_exit(struct ring *ring, union hook hook, __u32 f
 				     bool kprobe)
 {
 	__u32 count = ARCH_RESULT_REGISTERS + hook.result_words, known;
-	struct captured_call *record = reserve_captured(ring, count, hook.result_string);
+	struct captured_call *record = reserve_captured(ring, count, hook.result_string, 0);
 
 	if (!record)
 		return;
@@ -200,7 +202,92 @@ static __always_inline bool find_hook(union hook *hook, void *context, bool kpro
 	return cookie;
 }
 
-static __always_inline void call_begins(void *context, __u32 frame, bool kprobe)
+/* A call or a tracepoint, and what its plan has logged. */
+static __always_inline void log_planned(struct ring *ring, __u32 tag, __u32 value,
+					const struct run *run)
+{
+	struct xtrace_record *record = reserve(ring, sizeof(*record) + run_size(run));
+
+	if (!record)
+		return;
+	run_copy(run, record + 1);
+	commit(record, tag, value);
+}
+
+/* The calls under way that have met their conditions. */
+struct accepted_call {
+	__u64 call, task;
+};
+
+struct {
+	__uint(type, BPF_MAP_TYPE_HASH);
+	__uint(max_entries, 32768);
+	__type(key, struct accepted_call);
+	__type(value, __u32);
+} accepted SEC(".maps");
+
+static __always_inline bool set_accepted(union hook hook, __u32 frame)
+{
+	struct accepted_call key = { call_identity(hook, frame),
+				     task_key(bpf_get_current_task_btf()) };
+	__u32 nothing = 0;
+
+	if (!bpf_map_update_elem(&accepted, &key, &nothing, BPF_ANY))
+		return true;
+	__sync_fetch_and_add(&state.lost, 1);
+	return false;
+}
+
+/* Returns whether it was. A lookup takes no lock, and most calls are rejected. */
+static __always_inline bool clear_accepted(union hook hook, __u32 frame)
+{
+	struct accepted_call key = { call_identity(hook, frame),
+				     task_key(bpf_get_current_task_btf()) };
+
+	if (!bpf_map_lookup_elem(&accepted, &key))
+		return false;
+	bpf_map_delete_elem(&accepted, &key);
+	return true;
+}
+
+/* @run is NULL for a function without a plan. */
+static __always_inline void enter(struct ring *ring, union hook hook, __u32 frame, void *context,
+				  bool kprobe, const struct run *run)
+{
+	if (settings.by_under && hook.under && !ring->watched)
+		go_under(ring, call_identity(hook, frame));
+	if (!READ_ONCE(ring->watched) || (kprobe && is_idle_dummy(hook)))
+		return;
+	if (kprobe && is_tail_called(context))
+		frame |= FRAME_JUMPED;
+	if (settings.captures && hook.captures)
+		log_entry(ring, hook, frame, context, kprobe, run);
+	else if (run)
+		log_planned(ring, hook.id, frame, run);
+	else
+		log_record(ring, hook.id, frame);
+}
+
+static __always_inline void enter_planned(struct ring *ring, union hook hook, __u32 frame,
+					  void *context, bool kprobe)
+{
+	struct run run = {};
+
+	if (!(ring->watched || hook.under) || !run_begin(&run, FUNCTION_PLANS + hook.id))
+		return;
+	run.machine->known_arguments = capture_arguments(run.machine->arguments, XTRACE_MAX_WORDS,
+							 context, kprobe);
+	if (!run_steps(&run)) {
+		/* An earlier call may have ended unseen. */
+		clear_accepted(hook, frame);
+	} else if (!hook.has_condition || set_accepted(hook, frame)) {
+		run_callers(&run, context);
+		enter(ring, hook, frame, context, kprobe, &run);
+	}
+	run_end(&run);
+}
+
+static __always_inline void call_begins(void *context, __u32 frame, bool kprobe, bool may_plan)
 {
 	struct ring *ring = this_ring();
 	union hook hook;
@@ -209,16 +296,10 @@ static __always_inline void call_begins(void *context, __u32 frame, bool kprobe)
 		return;
 	if (!find_hook(&hook, context, kprobe))
 		return;
-	if (settings.by_under && hook.under && !ring->watched)
-		go_under(ring, call_identity(hook, frame));
-	if (!READ_ONCE(ring->watched) || (kprobe && is_idle_dummy(hook)))
-		return;
-	if (kprobe && is_tail_called(context))
-		frame |= FRAME_JUMPED;
-	if (settings.captures && hook.captures)
-		log_entry(ring, hook, frame, context, kprobe);
+	if (may_plan && hook.planned)
+		enter_planned(ring, hook, frame, context, kprobe);
 	else
-		log_record(ring, hook.id, frame);
+		enter(ring, hook, frame, context, kprobe, NULL);
 }
 
 static __always_inline void call_ends(void *context, __u32 frame, bool kprobe)
@@ -227,11 +308,13 @@ static __always_inline void call_ends(void *context, __u32 frame, bool kprobe)
 	union hook hook;
 
 	/* A task that went under may come out on a CPU, or in a cgroup, that is left out. */
-	if (!ring || !(ring->watched || settings.by_under))
+	if (!ring || !(ring->watched || settings.by_under || settings.has_conditions))
 		return;
 	if (!find_hook(&hook, context, kprobe))
 		return;
 	if (kprobe && is_idle_dummy(hook))
+		return;
+	if (settings.has_conditions && hook.has_condition && !clear_accepted(hook, frame))
 		return;
 	if (ring->watched && settings.captures && hook.captures)
 		log_exit(ring, hook, frame, context, kprobe);

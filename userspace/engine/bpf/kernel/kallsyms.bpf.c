@@ -11,11 +11,13 @@ char LICENSE[] SEC("license") = "GPL";
 static char name[512], module[64] = "\t[";
 static char start[] = "0000000000000000 t ", end[] = "]\n";
 
-/* Some linker scripts leave _etext outside the text's section. */
-static __always_inline bool ends_text(struct kallsym_iter *symbol)
+#define IS_CALLED(text) !bpf_strncmp(name, sizeof(text), text)
+
+/* Some linker scripts leave _etext outside the text's section. The others bound what plans read. */
+static __always_inline bool is_wanted_data(struct kallsym_iter *symbol)
 {
-	return bpf_probe_read_kernel_str(name, sizeof("_etext") + 1, symbol->name) > 0 &&
-	       !bpf_strncmp(name, sizeof("_etext"), "_etext");
+	return bpf_probe_read_kernel_str(name, 16, symbol->name) > 0 &&
+	       (IS_CALLED("_etext") || IS_CALLED("high_memory") || IS_CALLED("vmemmap_base"));
 }
 
 SEC("iter/ksym")
@@ -30,7 +32,7 @@ int list_symbol(struct bpf_iter__ksym *context)
 	if (!symbol)
 		return 0;
 	type = symbol->type | ('a' - 'A');
-	if (type != 't' && type != 'w' && (type != 'd' || !ends_text(symbol)))
+	if (type != 't' && type != 'w' && !is_wanted_data(symbol))
 		return 0;
 
 	name_size = bpf_probe_read_kernel_str(name, sizeof(name), symbol->name);

@@ -7,7 +7,7 @@ char LICENSE[] SEC("license") = "GPL";
 
 /*
  * Calls, through a trampoline. A program is bound to its function as it loads, so
- * these four are only patterns, which hooks.c copies. The context lies in the
+ * these are only patterns, which hooks.c copies. The context lies in the
  * trampoline's stack frame, and serves as the call's frame.
  */
 
@@ -45,7 +45,14 @@ int basic_exit(void *context)
 SEC("fentry/vfs_read")
 int full_entry(void *context)
 {
-	call_begins(context, frame_of(context), false);
+	call_begins(context, frame_of(context), false, false);
+	return 0;
+}
+
+SEC("fentry/vfs_read")
+int planned_entry(void *context)
+{
+	call_begins(context, frame_of(context), false, true);
 	return 0;
 }
 
@@ -61,7 +68,7 @@ int full_exit(void *context)
 SEC("kprobe.multi")
 int multi_entry(struct pt_regs *registers)
 {
-	call_begins(registers, arch_entry_frame(registers), true);
+	call_begins(registers, arch_entry_frame(registers), true, settings.planned);
 	return 0;
 }
 
@@ -69,6 +76,27 @@ SEC("kretprobe.multi")
 int multi_exit(struct pt_regs *registers)
 {
 	call_ends(registers, arch_return_frame(registers), true);
+	return 0;
+}
+
+/* The pattern for those of -e. */
+SEC("raw_tp")
+int tracepoint_fires(void *context)
+{
+	struct ring *ring = this_ring();
+	struct run run = {};
+	__u32 number;
+
+	asm volatile("%0 = %1" : "=w"(number) : "i"(TRACEPOINT_MARK));
+	if (!ring || !ring->watched || state.phase != PHASE_RECORDING || !run_begin(&run, number))
+		return 0;
+	/* The verifier lets no program load more arguments than its tracepoint has. */
+	bpf_probe_read_kernel(run.machine->arguments + 1,
+			      (XTRACE_TRACEPOINT_WORDS - 1) * sizeof(__u64), context);
+	run.machine->known_arguments = ~0U;
+	if (run_steps(&run))
+		log_planned(ring, sized_tag(XTRACE_KIND_TRACEPOINT, 0, 0), number, &run);
+	run_end(&run);
 	return 0;
 }
 
@@ -264,6 +292,9 @@ int introduce(void *context)
 	state.introduced_at = bpf_ktime_get_ns();
 	state.recorder = task->tgid;
 	state.key_origin = (__u64)task->stack;
+	bpf_probe_read_kernel(&state.linear_end, sizeof(__u64), (void *)settings.high_memory);
+	if (bpf_probe_read_kernel(&state.pages_start, sizeof(__u64), (void *)settings.vmemmap_base))
+		state.pages_start = settings.text;
 	state.pid_level = BPF_CORE_READ(pid, level);
 	upid = upid_at(pid, state.pid_level);
 	state.pid_namespace = (__u64)BPF_CORE_READ(upid, ns);

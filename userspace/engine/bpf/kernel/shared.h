@@ -4,6 +4,7 @@
 #define XTRACE_ENGINE_BPF_SHARED_H
 
 #include <xtrace/netlink.h>
+#include <xtrace/plan.h>
 #include <xtrace/record.h>
 
 /*
@@ -19,7 +20,7 @@
  * until the reader has the ring reopened. So a loss has one place in the stream.
  */
 #define RING_CLOSED (1ULL << 63)
-#define RING_SPILL 4096
+#define RING_SPILL 8192
 
 struct ring {
 	__u64 head; /* in bytes, as is @tail */
@@ -60,7 +61,10 @@ struct ring {
 union hook {
 	__u64 cookie;
 	struct {
-		__u64 id : 24;
+		__u64 id : 20;
+		__u64 planned : 1;
+		__u64 has_condition : 1;
+		__u64 : 2;
 		__u64 under : 1;
 		__u64 captures : 1;
 		__u64 words : 5;
@@ -75,12 +79,20 @@ union hook {
 /* The id of a function that is hooked only to measure what a hook costs. */
 #define DUMMY_ID XTRACE_MAX_FUNCTIONS
 
+#define MACHINES_A_CPU 8
+#define FUNCTION_PLANS XTRACE_MAX_TRACEPOINTS /* plan_numbers has the tracepoints first */
+/* In the pattern of a tracepoint's program, what each copy has its number in place of. */
+#define TRACEPOINT_MARK 0x7ace7ace
+
 #define PID_LIMIT (1 << 22) /* the kernel's PID_MAX_LIMIT */
 
 /* Fixed before the programs load, so that the verifier drops what is not needed. */
 struct settings {
 	__u64 ring_size;   /* a power of two */
 	__u64 return_hook; /* where a call that a kprobe has hooked returns to */
+	/* The addresses of _stext, high_memory and vmemmap_base; any may be 0. */
+	__u64 text, high_memory, vmemmap_base;
+	__u32 planned, has_conditions;
 	__u32 by_cgroup;
 	__u32 by_process;
 	__u32 by_under;
@@ -105,8 +117,9 @@ struct state {
 	__u64 cgroup;	  /* its id; 0 between its removal and its return */
 	__u64 key_origin; /* see task_key() */
 	__u64 introduced_at;
-	__u64 stack_size; /* of a task */
-	__u64 lost;	  /* by no ring's fault */
+	__u64 stack_size;	       /* of a task */
+	__u64 linear_end, pages_start; /* see is_ram() */
+	__u64 lost;		       /* by no ring's fault */
 };
 
 /* The values of the map "roots". */
