@@ -19,24 +19,34 @@ static int ignore_event(void *context __attribute__((unused)), void *event __att
 	return 0;
 }
 
+static int aim(struct bpf_program *program, const char *function)
+{
+	return bpf_program__set_autoload(program, true) ?:
+		       bpf_program__set_attach_target(program, 0, function);
+}
+
 int main(int argc, char **argv)
 {
 	struct ring_buffer *reader;
 	struct ring_bpf *programs;
 	FILE *out;
-	int status, events;
+	int status, events, asks;
 	pid_t pid;
 
 	if (argc < 5)
-		errx(2, "usage: bpf-ring FILE FUNCTION everyone|command|bare COMMAND...");
+		errx(2,
+		     "usage: bpf-ring FILE FUNCTION everyone|command|bare|inode|large COMMAND...");
 
 	programs = ring_bpf__open();
 	if (!programs)
 		err(1, "cannot open the programs");
 	programs->rodata->filtered = !strcmp(argv[3], "command");
 	programs->rodata->bare = !strcmp(argv[3], "bare");
-	if (bpf_program__set_attach_target(programs->progs.on_entry, 0, argv[2]) ||
-	    bpf_program__set_attach_target(programs->progs.on_exit, 0, argv[2]) ||
+	programs->rodata->with_inode = !strcmp(argv[3], "inode");
+	programs->rodata->only_large = !strcmp(argv[3], "large");
+	asks = programs->rodata->with_inode || programs->rodata->only_large;
+	if (aim(asks ? programs->progs.ask_on_entry : programs->progs.on_entry, argv[2]) ||
+	    aim(asks ? programs->progs.ask_on_exit : programs->progs.on_exit, argv[2]) ||
 	    ring_bpf__load(programs) || ring_bpf__attach(programs))
 		err(1, "cannot attach to %s", argv[2]);
 	reader = ring_buffer__new(bpf_map__fd(programs->maps.ring), ignore_event, NULL, NULL);

@@ -7,7 +7,16 @@ struct event {
 	__u64 time;
 	__u32 tid;
 	__u32 is_exit;
+	__u64 value;
 };
+
+struct inode {
+	unsigned long i_ino;
+} __attribute__((preserve_access_index));
+
+struct file {
+	struct inode *f_inode;
+} __attribute__((preserve_access_index));
 
 struct {
 	__uint(type, BPF_MAP_TYPE_RINGBUF);
@@ -22,8 +31,13 @@ __u32 watched;
 const volatile int bare;
 __u32 runs;
 
-static __always_inline int log_event(__u32 is_exit)
+/* For vfs_read(): log the file's inode number; leave out the calls of up to 1 MiB. */
+const volatile int with_inode, only_large;
+
+static __always_inline int log_event(__u64 *arguments, __u32 is_exit, int asks)
 {
+	unsigned int size = asks && with_inode ? sizeof(struct event) :
+						 __builtin_offsetof(struct event, value);
 	struct event *event;
 	__u64 ids;
 
@@ -31,29 +45,45 @@ static __always_inline int log_event(__u32 is_exit)
 		runs++;
 		return 0;
 	}
+	if (asks && only_large && arguments[2] <= 1 << 20)
+		return 0;
 	ids = bpf_get_current_pid_tgid();
 	if (filtered && ids >> 32 != watched)
 		return 0;
-	event = bpf_ringbuf_reserve(&ring, sizeof(*event), 0);
+	event = bpf_ringbuf_reserve(&ring, size, 0);
 	if (!event)
 		return 0;
 	event->time = bpf_ktime_get_ns();
 	event->tid = ids;
 	event->is_exit = is_exit;
+	if (asks && with_inode && !is_exit)
+		event->value = ((struct file *)arguments[0])->f_inode->i_ino;
 	bpf_ringbuf_submit(event, 0);
 	return 0;
 }
 
-SEC("fentry")
+SEC("?fentry")
 int on_entry(void *context)
 {
-	return log_event(0);
+	return log_event(context, 0, 0);
 }
 
-SEC("fexit")
+SEC("?fexit")
 int on_exit(void *context)
 {
-	return log_event(1);
+	return log_event(context, 1, 0);
+}
+
+SEC("?fentry")
+int ask_on_entry(void *context)
+{
+	return log_event(context, 0, 1);
+}
+
+SEC("?fexit")
+int ask_on_exit(void *context)
+{
+	return log_event(context, 1, 1);
 }
 
 char LICENSE[] SEC("license") = "GPL";
