@@ -20,8 +20,9 @@ _xtracectl()
 		_command_offset $((i + 1))
 		;;
 	words)
-		# Readline replaces only what follows the last : or =.
+		# Readline replaces only what follows an open quote, or else the last : or =.
 		fixed=${cur%"${cur##*[:=]}"}
+		[[ $cur != *[\'\"]* ]] || fixed=${cur%"${cur#*[\'\"]}"}
 		reply=("${reply[@]:1}")
 		reply=("${reply[@]%%$'\t'*}")
 		COMPREPLY=("${reply[@]#"$fixed"}")

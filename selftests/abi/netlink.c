@@ -2,6 +2,7 @@
 /* The netlink family: selections, limits, and malformed messages. */
 #include <kselftest_harness.h>
 #include <linux/genetlink.h>
+#include <xtrace/plan.h>
 
 #include "base/memory.h"
 #include "lib/abi.h"
@@ -105,6 +106,43 @@ TEST_F(family, one_bad_choice_refuses_all)
 		TH_LOG("choice %zu", i);
 		disable_all();
 	}
+}
+
+static int send_plan(int fd, __u8 nr_tests, struct xtrace_step step)
+{
+	struct nlmsghdr *request = abi_request(&control, XTRACE_CMD_ENABLE, false);
+	struct xtrace_plan plan = { leaf, 1, nr_tests, .steps = { step } };
+
+	mnl_attr_put_u32(request, XTRACE_A_RECORDING, abi_info(fd).id);
+	mnl_attr_put(request, XTRACE_A_PLAN, offsetof(struct xtrace_plan, steps[1]), &plan);
+	return abi_send(&control, NULL, NULL);
+}
+
+TEST_F(family, a_plan_is_validated_and_fixed_once_started)
+{
+	const struct xtrace_step sound = { XTRACE_STEP_COMPARE, .if_true = 1, .if_false = 1 };
+	const struct xtrace_step bad[] = {
+		{ XTRACE_STEP_COMPARE, .if_true = 0, .if_false = 1 },
+		{ XTRACE_STEP_COMPARE, .if_true = 2, .if_false = 1 },
+		{ XTRACE_STEP_ARGUMENT, 4, .operand = XTRACE_MAX_WORDS },
+		{ XTRACE_STEP_ARGUMENT, 4, .operand = -1 },
+		{ XTRACE_STEP_LOAD, 16 },
+		{ XTRACE_STEP_STRING, .operand = XTRACE_STRING_MAX + 1 },
+		{ XTRACE_STEP_LOG },
+		{ __XTRACE_STEP_MAX },
+	};
+	int fd = abi_create(&(struct xtrace_config){ .buffer_size = XTRACE_MIN_BUFFER });
+
+	EXPECT_EQ(-ENOENT, send_plan(fd, 1, sound));
+	ASSERT_EQ(0, abi_select(&control, XTRACE_CMD_ENABLE, abi_info(fd).id, leaf));
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
+		EXPECT_EQ(-EINVAL, send_plan(fd, 1, bad[i]))
+		TH_LOG("step %zu", i);
+	}
+	EXPECT_EQ(0, send_plan(fd, 1, sound));
+	ASSERT_EQ(0, ioctl(fd, XTRACE_IOC_START));
+	EXPECT_EQ(-EINVAL, send_plan(fd, 1, sound));
+	close(fd);
 }
 
 static void find_refused(const struct nlattr *const *attributes, void *id)

@@ -14,6 +14,32 @@ test_a_recording_that_names_none_is_x86_64()
 	assert_json report.json '.arch == "x86_64"'
 }
 
+# Real recordings of Debian's 6.12. Never record them anew: add others.
+test_an_arm64_recording_stays_the_same()
+{
+	local file=$root/selftests/cli/samples/arm64.data
+
+	xtracectl-sanitized report --json -i "$file" > report.json
+	assert_json report.json '.arch == "aarch64" and (.functions | map([.calls, .max_ns]) | sort) ==
+		[[4, 128448], [20, 37350583], [22, 36294737]]'
+	xtracectl-sanitized replay -i "$file" > calls
+	assert_grep '"/missing", op=.* = ERR_PTR\(-ENOENT\) .*<- do_sys_openat2 <- __arm64_sys_openat <-' calls
+	assert_grep 'vfs_read\(file=.* "/proc/version", .*; i_size=0\) = 214$' calls
+	assert_grep 'sched:sched_process_exec\(p=.* "cat \(179\)", old_pid=179,' calls
+}
+
+test_a_32_bit_arm_recording_stays_the_same()
+{
+	local file=$root/selftests/cli/samples/arm.data
+
+	xtracectl-sanitized report --json -i "$file" > report.json
+	assert_json report.json '.arch == "arm" and .functions[0].max_ns == 5004106969'
+	xtracectl-sanitized errors -i "$file" > origins
+	assert_grep '^ENOENT from do_filp_open: 49 times' origins
+	xtracectl-sanitized replay --json -f do_filp_open -i "$file" > calls.json
+	assert_json calls.json -s 'map(select(.result_symbol == "ENOENT")) | length == 49'
+}
+
 test_an_architecture_without_a_port_is_read_by_its_word_size()
 {
 	local calls=('enter dentry_open' 'exit 4294967294')
