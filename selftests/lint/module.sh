@@ -15,14 +15,14 @@ test_checkpatch()
 		--ignore COMPLEX_MACRO,TRAILING_SEMICOLON,MACRO_ARG_UNUSED,PREFER_DEFINED_ATTRIBUTE_MACRO
 }
 
-# build_cleanly KERNEL [MAKE-ARGUMENT...]
+# build_cleanly KERNEL MAKE-ARGUMENT...
 build_cleanly()
 {
 	local headers
 
 	headers=$("$root/scripts/fetch" "$1")
 	cp -rs "$root"/{Kbuild,common,kmod,uapi} .
-	MAKEFLAGS='' make -s -C "$headers/build" M="$PWD" W=1 "${@:2}" modules &> log || fail "$(< log)"
+	MAKEFLAGS='' make -s -C "$headers/build" M="$PWD" W=1 "${@:2}" &> log || fail "$(< log)"
 	# sparse also has things to say of the kernel's own headers.
 	grep -vF "$headers" log > ours || true
 	assert_no_grep 'warning|error' ours
@@ -31,22 +31,41 @@ build_cleanly()
 
 slow_warnings_sparse_objtool_and_indirect_calls_on_6_1()
 {
-	build_cleanly 6.1 C=1
+	build_cleanly 6.1 C=1 modules
 }
 
 test_warnings_sparse_objtool_and_indirect_calls_on_6_12()
 {
-	build_cleanly 6.12 C=1
+	build_cleanly 6.12 C=1 modules
 }
 
-test_warnings_and_sparse_on_arm64()
+# check_port ARCH: its own files, which take in all of its headers.
+check_port()
 {
-	build_cleanly arm64-6.12 C=1
+	local objects
+
+	mapfile -t objects < <(cd "$root" && find "kmod/arch/$1" kmod/arch/common -maxdepth 1 -name '*.c' | sed 's/c$/o/')
+	build_cleanly "$1-6.12" C=1 "${objects[@]}"
 }
 
-test_warnings_and_sparse_on_arm()
+test_warnings_and_sparse_on_the_arm64_port()
 {
-	build_cleanly arm-6.12 C=1
+	check_port arm64
+}
+
+test_warnings_and_sparse_on_the_arm_port()
+{
+	check_port arm
+}
+
+slow_warnings_and_sparse_on_arm64()
+{
+	build_cleanly arm64-6.12 C=1 modules
+}
+
+slow_warnings_and_sparse_on_arm()
+{
+	build_cleanly arm-6.12 C=1 modules
 }
 
 test_an_arm_kernel_that_is_not_supported_stops_the_build()
@@ -65,7 +84,7 @@ test_an_arm_kernel_that_is_not_supported_stops_the_build()
 # Debian's sparse cannot parse the headers of 6.18 and later.
 slow_warnings_objtool_and_indirect_calls_on_7_3()
 {
-	build_cleanly 7.3
+	build_cleanly 7.3 modules
 }
 
 test_a_feature_test_that_compiles_in_neither_form_stops_the_build()

@@ -131,7 +131,7 @@ test_unused_stubs_are_breakpoints()
 	load_xtrace
 	load_subject
 	xtracectl enable subject_leaf
-	read -r address _ < <(grep -m1 ' xtrace_stubs' /proc/kallsyms)
+	read -r address _ < <(grep -w xtrace_stubs /proc/kallsyms)
 	assert_between "$(kcore "0x$address" $((3 << 20)) | tr -d '\314' | wc -c)" 1 64
 }
 

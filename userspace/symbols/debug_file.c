@@ -235,9 +235,19 @@ static Dwarf_Addr find_address(const struct debug_file *file, const struct symbo
 	return count == 1 && !file->text ? address : 0;
 }
 
+static bool is_called(struct definition *definition, const char *name)
+{
+	const char *own = dwarf_diename(&definition->function) ?: "";
+
+	return strlen(own) == name_stem_length(name) && !strncmp(own, name, strlen(own));
+}
+
+/* GCC 12 lets a function begin after its patchable entry, which has up to so many bytes. */
+#define PATCHABLE_ENTRY 12
+
 static struct definition *find_definition(struct debug_file *file, const struct symbol *symbol)
 {
-	struct definition key;
+	struct definition key, *found;
 
 	if (!file->symbols) {
 		read_symbols(file);
@@ -246,7 +256,13 @@ static struct definition *find_definition(struct debug_file *file, const struct 
 	key.address = find_address(file, symbol);
 	if (!key.address || !file->definitions)
 		return NULL;
-	return bsearch(&key, file->definitions, file->nr_definitions, sizeof(key), by_address);
+	for (unsigned int skipped = 0; skipped <= PATCHABLE_ENTRY; skipped++, key.address++) {
+		found = bsearch(&key, file->definitions, file->nr_definitions, sizeof(key),
+				by_address);
+		if (found)
+			return !skipped || is_called(found, symbol->names[0]) ? found : NULL;
+	}
+	return NULL;
 }
 
 const struct source_line *debug_file_find(struct debug_file *file, const struct symbol *symbol)
