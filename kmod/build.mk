@@ -16,9 +16,6 @@ xtrace.ko: FORCE
 	$(call build-module,$(KDIR),$(module_dir))
 	@cp $(module_dir)/xtrace.ko $@
 
-# The architecture of a kernel that scripts/fetch knows.
-arch-of = $(if $(filter arm%,$(1)),$(firstword $(subst -, ,$(1))),x86)
-
 # For a kernel that scripts/fetch knows: build/6.12/xtrace.ko
 build/%/xtrace.ko: FORCE
 	$(call build-module,$$(scripts/fetch $*)/build,build/$*/kmod)

@@ -27,6 +27,18 @@ static void restore_everything(void)
 	xtrace_tracepoints_exit();
 }
 
+static int __init add_dummy(void (*dummy)(void))
+{
+	return xtrace_directory_add(xtrace_arch_dummy_entry(dummy), ID_DUMMY);
+}
+
+/* The functions that calibration times need ids too. */
+static int __init add_dummies(void)
+{
+	return add_dummy(xtrace_dummy_return) ?: add_dummy(xtrace_dummy_tail) ?:
+	       add_dummy(xtrace_dummy_leaves) ?: add_dummy(xtrace_dummy_hooked);
+}
+
 static int __init xtrace_load(void)
 {
 	int err;
@@ -40,7 +52,7 @@ static int __init xtrace_load(void)
 	err = xtrace_directory_init();
 	if (err)
 		goto exit_arch;
-	err = xtrace_hooks_init();
+	err = add_dummies() ?: xtrace_hooks_init();
 	if (err)
 		goto exit_directory;
 	err = xtrace_catalog_init();

@@ -65,6 +65,9 @@ build/xtracectl-32: FORCE
 		"$$root/$$libraries" $(CURDIR)/build/32/xtracectl > $@
 	@chmod +x $@
 
+# The architecture of a kernel that scripts/fetch knows.
+arch-of = $(if $(filter arm%,$(1)),$(firstword $(subst -, ,$(1))),x86)
+
 # The subject modules for a kernel that scripts/fetch knows: build/6.12/subjects
 build/%/subjects: FORCE
 	@mkdir -p $@ && find $@ -xtype l -delete

@@ -51,25 +51,14 @@ u32 xtrace_directory_find(unsigned long entry)
 	return *id_at(entry) % NR_IDS;
 }
 
-static int __init add_dummy(void (*dummy)(void))
-{
-	return xtrace_directory_add(xtrace_arch_dummy_entry(dummy), ID_DUMMY);
-}
-
 int __init xtrace_directory_init(void)
 {
-	int err;
-
 	empty_leaf = vzalloc(LEAF_SIZE);
 	if (!empty_leaf)
 		return -ENOMEM;
 
 	memset_p((void **)xtrace_directory, empty_leaf, DIRECTORY_SIZE);
-	err = add_dummy(xtrace_dummy_return) ?: add_dummy(xtrace_dummy_tail) ?:
-	      add_dummy(xtrace_dummy_leaves) ?: add_dummy(xtrace_dummy_hooked);
-	if (err)
-		xtrace_directory_exit();
-	return err;
+	return 0;
 }
 
 void xtrace_directory_exit(void)

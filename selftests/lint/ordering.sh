@@ -27,7 +27,8 @@ has_barrier()
 
 	case $2 in
 	*.bpf.c)
-		llvm-objdump-19 --disassemble-symbols="$3" "$root/build/$1/build/generated/recording.debug.o" > found
+		llvm-objdump-19 -d --mattr=+alu32 "$root/build/$1/build/generated/recording.debug.o" |
+			awk -v wanted="<$3>:" '/^0/ && $2 !~ /^<LBB/ { name = $2 } name == wanted' > found
 		grep -q "= $4(" found ;;
 	*)
 		[[ $2 == kmod/* ]] && objects=$root/build/$1-6.12/kmod || objects=$root/build/$1/build/tool

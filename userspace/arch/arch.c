@@ -15,17 +15,6 @@ PORTS(DECLARE_PORT)
 
 static const struct arch *const ports[] = { PORTS(LIST_PORT) };
 
-uint32_t natural_alignment(const struct value_type *type)
-{
-	uint32_t alignment = 1;
-
-	if (type->kind != TYPE_STRUCT)
-		return type->size;
-	for (uint32_t i = 0; i < type->nr_members; i++)
-		alignment = MAX(alignment, natural_alignment(type->members[i].type));
-	return alignment;
-}
-
 const struct arch *arch_named(const char *name)
 {
 	for (size_t i = 0; name && i < ARRAY_SIZE(ports); i++)

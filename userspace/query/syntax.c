@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* As in C, except that & and | bind more tightly than a comparison does. */
 #include <ctype.h>
-#include <stdarg.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "query/lexer.h"
 
 #define LESS XTRACE_STEP_LESS
@@ -40,26 +38,6 @@ static const struct binary_operator {
 	{ "&", 5, NODE_MASK },
 	{ "<<", 6, NODE_SHIFT },
 };
-
-void fail(struct failure *failure, const char *at, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	vsnprintf(failure->message, sizeof(failure->message), format, arguments);
-	va_end(arguments);
-	failure->at = at;
-	longjmp(failure->escape, 1);
-}
-
-void failure_die(const struct failure *failure)
-{
-	const struct clause *clause = failure->clause;
-	char *before = text_printable(xstrndup(clause->text, failure->at - clause->text));
-
-	die("%s: %s\n  %s\n  %*s^", clause->option, failure->message, text_printable(clause->text),
-	    text_width(before), "");
-}
 
 static struct token token_after(struct parser *parser, const struct token *token)
 {
