@@ -92,6 +92,13 @@ static const struct kallsym *symbol_before(const struct kallsyms *symbols, uint6
 		       NULL;
 }
 
+/* The kernel lists the text that it generates under these two modules. */
+static bool is_trampoline(const struct kallsym *symbol)
+{
+	return strstr(symbol->name, "_trampoline") && symbol->module &&
+	       (!strcmp(symbol->module, "bpf") || !strcmp(symbol->module, "__builtin__ftrace"));
+}
+
 static void name_address(struct callers *callers, uint64_t address, struct recording *recording)
 {
 	const struct kallsym *symbol;
@@ -101,7 +108,7 @@ static void name_address(struct callers *callers, uint64_t address, struct recor
 	if (!callers->are_fresh)
 		read_symbols(callers);
 	symbol = symbol_before(&callers->symbols, address);
-	if (symbol && !strstr(symbol->name, "_trampoline"))
+	if (symbol && !is_trampoline(symbol))
 		recording_add_caller(recording, address, symbol->name, symbol->module);
 }
 
