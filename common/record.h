@@ -30,6 +30,9 @@ RECORD_HELPER unsigned int payload_slots(const struct xtrace_record *record)
 	return record_kind(record) < XTRACE_KIND_SIZED ? 0 : record->tag & XTRACE_SLOTS_MASK;
 }
 
+/* Whether the payload has room for that type, or object. */
+#define RECORD_HOLDS(record, type) (payload_slots(record) * XTRACE_SLOT_SIZE >= sizeof(type))
+
 /* The tag of a record whose payload takes @size bytes, rounded up to whole slots. */
 RECORD_HELPER __u32 sized_tag(__u32 kind, __u32 detail, __u32 size)
 {

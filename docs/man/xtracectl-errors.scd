@@ -12,4 +12,4 @@ xtracectl errors
 
 *xtracectl*(8), *xtracectl-record*(8), *xtracectl-replay*(8)
 
-_guide.md_ and _analysis.md_ in _share/doc/xtracectl_
+_guide.md_ and _errors.md_ in _share/doc/xtracectl_

@@ -12,4 +12,4 @@ xtracectl explain vfs_fsync_range
 
 *xtracectl*(8), *xtracectl-diff*(8), *xtracectl-report*(8)
 
-_guide.md_ and _analysis.md_ in _share/doc/xtracectl_
+_guide.md_ and _explain.md_ in _share/doc/xtracectl_

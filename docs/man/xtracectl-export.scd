@@ -17,4 +17,4 @@ xtracectl export --to chrome --time 2s,3s -o trace.json
 
 *xtracectl*(8), *xtracectl-report*(8)
 
-_analysis.md_ and _xray.md_ in _share/doc/xtracectl_
+_export.md_ and _xray.md_ in _share/doc/xtracectl_

@@ -9,6 +9,7 @@
 #include <unistd.h>
 #include <xtrace/netlink.h>
 
+#include "base/text.h"
 #include "base/memory.h"
 #include "export/export.h"
 #include "export/xray.h"
@@ -59,7 +60,7 @@ static void explain(struct source *source, const struct calls_options *options, 
 		if (variety % 2)
 			explain_print(&explanation);
 		else
-			explain_print_json(&explanation);
+			json_print(explain_json(&explanation));
 	}
 	explain_clear(&explanation);
 }

@@ -42,6 +42,12 @@ enum xtrace_clock {
 #define XTRACE_RECORD_CGROUP	(1U << 4)
 /* Print each CPU's last calls on the console after an oops or a panic. */
 #define XTRACE_RECORD_OOPS	(1U << 5)
+/* On the CPUs of @cpus, log how all tasks are switched and woken, whether watched or not. */
+#define XTRACE_RECORD_SCHEDULER	(1U << 6)
+/* The last trigger pauses the recording, until XTRACE_IOC_REARM, and does not stop it. */
+#define XTRACE_RECORD_REARMS	(1U << 7)
+/* Only in xtrace_info, beside SCHEDULER: @cpus leaves some out. */
+#define XTRACE_RECORD_SOME_CPUS	(1U << 31)
 
 /* A task is watched if it passes every filter given. The creating process never is. */
 struct xtrace_config {

@@ -81,6 +81,9 @@
  * A watched task is woken, possibly just before its own LEAVE. Value: its key.
  * Payload: the struct xtrace_task that ran on this CPU, watched or not.
  * Detail: XTRACE_WAKE_*.
+ *
+ * With XTRACE_RECORD_SCHEDULER any task is, and if an interrupt wakes it, the payload
+ * goes on to be a whole struct xtrace_wakeup.
  */
 #define XTRACE_KIND_WAKE	18
 #define XTRACE_WAKE_BY_TASK	0
@@ -93,6 +96,11 @@
 #define XTRACE_IRQ_DEVICE	0
 #define XTRACE_IRQ_SOFT		1
 #define XTRACE_IRQ_VECTOR	2	/* the CPU's own: timer, IPI */
+
+/* Names an interrupt in 32 bits. 0 stands for none, or for one that is not known. */
+#define XTRACE_INTERRUPT(kind, number)	(((kind) + 1U) << 24 | ((number) & 0xffffffU))
+#define XTRACE_INTERRUPT_KIND(code)	(((code) >> 24) - 1U)
+#define XTRACE_INTERRUPT_NUMBER(code)	((code) & 0xffffffU)
 
 /*
  * ARGS comes straight after its ENTRY, and RESULT after its EXIT or RETURN, in
@@ -127,7 +135,7 @@
 
 /*
  * The current task's last finished call of a function met a trigger.
- * Value: the function's id. Detail: XTRACE_TRIGGER_*.
+ * Value: the function's id. Detail: XTRACE_TRIGGER_*. Payload: struct xtrace_caught.
  */
 #define XTRACE_KIND_TRIGGER	26
 
@@ -165,6 +173,38 @@
 /* Only in files: calls were left out here. Value: the nanoseconds that tracing them took. */
 #define XTRACE_KIND_OMITTED	32
 
+/*
+ * The next five come only with XTRACE_RECORD_SCHEDULER. These two are TASK and LEAVE for a task
+ * that is not watched. A TASK of either kind with the key of the task that runs is no switch.
+ */
+#define XTRACE_KIND_OTHER_TASK	33
+#define XTRACE_KIND_OTHER_LEAVE	34	/* Value: its key */
+
+/* The current task has made another. Value: that one's key. */
+#define XTRACE_KIND_FORK	35
+
+/* A task is moved to another CPU's queue. Value: its key. Detail: that CPU. */
+#define XTRACE_KIND_MIGRATE	36
+
+/*
+ * A softirq of a device or a tasklet is raised on this CPU. Detail: its number.
+ * Value: the XTRACE_INTERRUPT() that raises it, or 0 for the current task.
+ */
+#define XTRACE_KIND_RAISE	37
+
+/*
+ * In a recording with triggers: repeats the LEAVE of a task that has been away for over a
+ * millisecond, just before it runs. Value: its key. Detail: the LEAVE's. Payload: struct
+ * xtrace_absence.
+ */
+#define XTRACE_KIND_ABSENT	38
+
+/*
+ * Only in files: a call begins that will meet a trigger, whether or not its ENTRY has been
+ * overwritten. Value: the function's id. Payload: struct xtrace_caught, struct xtrace_task.
+ */
+#define XTRACE_KIND_CAUGHT	39
+
 #ifndef __ASSEMBLY__
 #include <linux/types.h>
 
@@ -188,7 +228,20 @@ struct xtrace_wakeup {
 	struct xtrace_task waker;
 	__u64 time;
 	__u32 cpu;
+	__u32 interrupt;	/* the XTRACE_INTERRUPT() of the innermost handler */
+};
+
+struct xtrace_absence {
+	__u64 time;	/* of the LEAVE */
+	__u32 run;	/* as in the TASK that comes next */
 	__u32 reserved;
+};
+
+struct xtrace_caught {
+	__u64 start, end;
+	__u32 frame;
+	__u32 cpu;	/* where it ended */
+	__u64 reserved;
 };
 
 /*

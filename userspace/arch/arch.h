@@ -78,6 +78,7 @@ struct arch {
 	const char *clocks[XTRACE_CLOCK_MONO]; /* their names, by enum xtrace_clock */
 	const struct arch_feature *features;
 	const char *const *vectors; /* the CPU's own interrupts that have tracepoints */
+	const char *(*vector_name)(uint32_t number); /* gives one of those, or NULL; may be NULL */
 
 	/* For the BPF engine. The two arrays hold globs, for name_is_among(). */
 	const char *bpf_obstacle;	     /* why it cannot work at all, or NULL */

@@ -161,7 +161,7 @@ static inline void make_spare(struct open_call *open)
 	call->arguments = call->result = open->arguments = open->foreseen_result = NULL;
 	call->planned = open->planned = NULL;
 	call->time = call->own = call->outermost = open->inner = (struct split){};
-	call->reopened = open->turned_off = open->settled = false;
+	call->reopened = open->turned_off = open->caught = open->settled = false;
 }
 
 void account_finish(struct calls *calls, const struct call_end *end)

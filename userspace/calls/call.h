@@ -13,10 +13,13 @@ enum state {
 	STATE_SLEEPING,
 	STATE_RUNNABLE,
 	STATE_INTERRUPT,
+	NR_KNOWN_STATES,
+	/* Only around a call that met a trigger: the records of that time have been overwritten. */
+	STATE_UNKNOWN = NR_KNOWN_STATES,
 	NR_STATES
 };
 
-/* "running", "sleeping", "runnable", "interrupt" */
+/* "running", "sleeping", "runnable", "interrupt", "unknown" */
 const char *state_name(enum state state);
 
 /* Time by state. What an interrupt's handler calls is STATE_INTERRUPT too. */
@@ -27,7 +30,7 @@ struct split {
 static inline uint64_t split_sum(const struct split *split)
 {
 	return split->ns[STATE_RUNNING] + split->ns[STATE_SLEEPING] + split->ns[STATE_RUNNABLE] +
-	       split->ns[STATE_INTERRUPT];
+	       split->ns[STATE_INTERRUPT] + split->ns[STATE_UNKNOWN];
 }
 
 /*
@@ -45,6 +48,7 @@ static inline void split_copy(struct split *to, const struct split *from)
 	to->ns[STATE_SLEEPING] = split_word(from, STATE_SLEEPING);
 	to->ns[STATE_RUNNABLE] = split_word(from, STATE_RUNNABLE);
 	to->ns[STATE_INTERRUPT] = split_word(from, STATE_INTERRUPT);
+	to->ns[STATE_UNKNOWN] = split_word(from, STATE_UNKNOWN);
 }
 
 static inline void split_add(struct split *sum, const struct split *part)
@@ -53,6 +57,7 @@ static inline void split_add(struct split *sum, const struct split *part)
 	sum->ns[STATE_SLEEPING] += split_word(part, STATE_SLEEPING);
 	sum->ns[STATE_RUNNABLE] += split_word(part, STATE_RUNNABLE);
 	sum->ns[STATE_INTERRUPT] += split_word(part, STATE_INTERRUPT);
+	sum->ns[STATE_UNKNOWN] += split_word(part, STATE_UNKNOWN);
 }
 
 static inline void split_subtract(struct split *rest, const struct split *part)
@@ -153,14 +158,20 @@ struct pause {
 	bool woken;	       /* the wake-up was seen, so that the next two are valid */
 	unsigned int woken_by; /* XTRACE_WAKE_* */
 	struct thread waker;   /* for an interrupt, the task that it happened to land on */
-	/* STATE_INTERRUPT */
-	unsigned int irq_kind; /* XTRACE_IRQ_* */
-	uint32_t irq;
+	/* The XTRACE_INTERRUPT() that was handled, or that ended the sleep. */
+	uint32_t interrupt;
 };
 
-/* "kworker/0:1 (12)", "an interrupt"; "irq 11", "softirq NET_RX"; or "". Not escaped. */
-#define PAUSE_CAUSE_SIZE 48
-const char *pause_cause(const struct pause *pause, char text[PAUSE_CAUSE_SIZE]);
+/* These three give text that is not escaped. */
+#define PAUSE_CAUSE_SIZE 64
+/* "interrupt virtio0-req.0", "softirq NET_RX"; "irq 11" if it has no name. */
+const char *interrupt_name(const struct recording *recording, uint32_t interrupt,
+			   char text[PAUSE_CAUSE_SIZE]);
+/* "kworker/0:1 (12)" */
+const char *task_name(const char *name, uint32_t tid, char text[PAUSE_CAUSE_SIZE]);
+/* One of those; "an interrupt" or "a softirq" if it is not known which; or "". */
+const char *pause_cause(const struct recording *recording, const struct pause *pause,
+			char text[PAUSE_CAUSE_SIZE]);
 
 enum mark_kind {
 	MARK_EVENT,   /* logged by the traced code */

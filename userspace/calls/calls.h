@@ -3,7 +3,7 @@
 #ifndef XTRACE_CALLS_CALLS_H
 #define XTRACE_CALLS_CALLS_H
 
-#include "calls/call.h"
+#include "calls/turn.h"
 #include "file/source.h"
 
 /*
@@ -18,6 +18,8 @@ struct calls_ops {
 	void (*end)(void *context, struct call *call);
 	void (*pause)(void *context, const struct pause *pause); /* once it is over */
 	void (*mark)(void *context, const struct mark *mark);
+	/* In the order of time, even with @any_order; an ENTER comes before the pauses that it ends. */
+	void (*turn)(void *context, const struct turn *turn);
 	void (*thread_end)(void *context, struct thread *thread);
 	/* Tell @begin how the call will end. It takes up to three times as long. Not when live. */
 	bool foresee;

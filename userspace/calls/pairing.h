@@ -5,6 +5,7 @@
  *   slices.c    several passes at once, each over a slice of time
  *   pass.c      reads the stream, and keeps to --time
  *   fast.c      does what stack.c would, for the records that fit a task's stack at once
+ *   scheduler.c tells of every task's switches and wake-ups
  *   tasks.c     who runs where, and why not
  *   stack.c     which record begins or ends which call
  *   account.c   a call's numbers, and whether the consumer is told of it
@@ -36,6 +37,7 @@ struct open_call {
 	bool shown;
 	bool too_short; /* for --min-time: it counts as a level, but the consumer is not told of it */
 	bool turned_off;
+	bool caught;	     /* it is known to meet a trigger, so no gap in the records ends it */
 	bool inherited;	     /* it began before this pass's slice, so its sums are not whole */
 	bool settled;	     /* no longer steady: see account.h */
 	struct split paused; /* its task's, at its start; valid once it is settled */
@@ -144,6 +146,7 @@ struct calls {
 	uint64_t now;
 	uint64_t serial, first_serial;
 	uint64_t end_clock; /* of --time */
+	uint64_t last_gap;  /* when records were last missing on some CPU */
 	struct deferred_end *deferred;
 	size_t nr_deferred;
 	struct task *tasks;
@@ -152,6 +155,14 @@ struct calls {
 	struct open_call *spare;
 	struct capture *result; /* room for that of the calls that are ending */
 };
+
+static inline struct task *pairing_find_task(const struct calls *calls, uint32_t key)
+{
+	struct task *task;
+
+	HASH_FIND(hh, calls->tasks, &key, sizeof(key), task);
+	return task;
+}
 
 static inline bool call_is_too_short(const struct call *call, const struct calls_options *options)
 {

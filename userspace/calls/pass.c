@@ -2,11 +2,13 @@
 #include "calls/pass.h"
 
 #include <pthread.h>
+#include <xtrace/device.h>
 #include <xtrace/netlink.h>
 
 #include "base/parse.h"
 #include "calls/account.h"
 #include "calls/fast.h"
+#include "calls/scheduler.h"
 #include "calls/stack.h"
 #include "calls/tasks.h"
 
@@ -153,6 +155,15 @@ static void take_trigger(struct calls *calls, const struct event *event)
 			    });
 }
 
+static void take_caught(struct calls *calls, const struct event *event)
+{
+	size_t size = sizeof(struct xtrace_caught) + sizeof(struct xtrace_task);
+
+	if (!event->early && payload_slots(event->record) * XTRACE_SLOT_SIZE >= size &&
+	    meet_function(calls, event->record->value))
+		tasks_catch(calls, event->record);
+}
+
 static inline void take_call(struct calls *calls, const struct event *event)
 {
 	uint32_t id = event->record->tag & XTRACE_ID_MASK;
@@ -203,6 +214,8 @@ static __attribute__((noinline)) void take_other(struct calls *calls, struct eve
 {
 	struct task *task = event.strand->data;
 
+	if (calls->ops->turn)
+		scheduler_take(calls, &event);
 	if (!event.record) {
 		take_chunk(calls, &event);
 		return;
@@ -223,6 +236,8 @@ static __attribute__((noinline)) void take_other(struct calls *calls, struct eve
 		take_off(calls, &event);
 	else if (record_kind(event.record) == XTRACE_KIND_TRIGGER && task)
 		take_trigger(calls, &event);
+	else if (record_kind(event.record) == XTRACE_KIND_CAUGHT)
+		take_caught(calls, &event);
 	else
 		tasks_take(calls, &event);
 }
@@ -289,6 +304,8 @@ static void begin_range(struct calls *calls)
 	calls->now = MAX(calls->now, options->from);
 	for (struct task *task = calls->tasks; task; task = task->hh.next)
 		account_reopen(calls, task);
+	if (calls->ops->turn)
+		scheduler_begin_range(calls);
 	stream_allow(&calls->stream, calls->end_clock);
 }
 
@@ -331,7 +348,9 @@ struct calls *pass_open(struct source *source, const struct calls_options *optio
 	calls->end_clock = UINT64_MAX;
 	if (options->to && options->to < UINT64_MAX)
 		calls->end_clock = pass_clock_at(source->recording, options->to + 1);
-	calls->runs_ahead = ops->any_order && source->strands_are_independent;
+	/* A CAUGHT record reaches into another strand's open calls too. */
+	calls->runs_ahead = ops->any_order && source->strands_are_independent &&
+			    !(source->recording->info.flags & XTRACE_RECORD_FLIGHT);
 	/* The BPF engine's own frames are exact, and it can skip an entry of a recursion. */
 	calls->slack = recording_frames(source->recording) == FRAMES_OF_HOOK ? 0 :
 									       XTRACE_FRAME_SLACK;

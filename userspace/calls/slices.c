@@ -38,8 +38,9 @@ static uint64_t mix_call(uint64_t sum, const struct open_call *open)
 {
 	const struct call *call = &open->call;
 	const uint64_t facts[] = {
-		call->id,	call->start, call->cpu,	 call->in_interrupt, call->tail_called,
-		call->reopened, open->frame, open->jump, open->shown,	     open->turned_off,
+		call->id,	   call->start,	     call->cpu,	   call->in_interrupt,
+		call->tail_called, call->reopened,   open->frame,  open->jump,
+		open->shown,	   open->turned_off, open->caught,
 	};
 
 	return XXH3_64bits_withSeed(facts, sizeof(facts), sum);

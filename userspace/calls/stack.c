@@ -69,6 +69,25 @@ void stack_forget(struct calls *calls, struct task *task, enum call_ending endin
 		give_up(calls, task, ending);
 }
 
+bool stack_lose(struct calls *calls, struct task *task)
+{
+	while (task->top && !task->top->caught)
+		give_up(calls, task, CALL_LOST);
+	/* Its tail jump may be among what is lost. */
+	if (task->top)
+		task->top->jump = JUMP_HOOKED;
+	return task->top;
+}
+
+struct open_call *stack_find(const struct task *task, uint32_t id, uint32_t frame)
+{
+	struct open_call *open = task->top;
+
+	while (open && (open->call.id != id || open->frame != frame))
+		open = open->below;
+	return open;
+}
+
 static bool was_forgotten(struct task *task, uint32_t id, uint32_t frame)
 {
 	for (size_t i = task->nr_forgotten; i--;) {
@@ -185,8 +204,7 @@ static inline bool reach(struct calls *calls, struct task *task, const struct xt
 
 	if (open && open->call.id == id && open->frame - record->value <= slack)
 		return true;
-	while (open && (open->call.id != id || open->frame != record->value))
-		open = open->below;
+	open = stack_find(task, id, record->value);
 	if (open)
 		unwind_to(calls, task, open);
 	return open;

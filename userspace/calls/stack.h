@@ -13,6 +13,10 @@ void stack_turn_off(struct calls *calls, struct task *task, uint32_t id);
 void stack_after_return(struct calls *calls, struct task *task, bool tail_called);
 /* Gives up all of @task's calls. */
 void stack_forget(struct calls *calls, struct task *task, enum call_ending ending);
+/* Records are missing: gives up the calls that may have ended. Returns whether any are left. */
+bool stack_lose(struct calls *calls, struct task *task);
+/* The innermost open call of that function and frame, or NULL. */
+struct open_call *stack_find(const struct task *task, uint32_t id, uint32_t frame);
 /* The VALUES and the STACK that come at @next, for the caller to free; or NULL. */
 struct capture *stack_copy_planned(const struct xtrace_record *next,
 				   const struct xtrace_record *end);

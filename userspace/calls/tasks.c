@@ -14,14 +14,6 @@
  */
 #define EARLY_WAKE_NS (10 * NSEC_PER_MSEC)
 
-static struct task *find_task(const struct calls *calls, uint32_t key)
-{
-	struct task *task;
-
-	HASH_FIND(hh, calls->tasks, &key, sizeof(key), task);
-	return task;
-}
-
 static void name_thread(struct thread *thread, const struct xtrace_task *named)
 {
 	thread->tid = named->tid;
@@ -107,17 +99,39 @@ static void detach(struct task *task)
 	task->strand = NULL;
 }
 
-static void lose_track(struct calls *calls, struct task *task, enum call_ending ending)
+/* Returns whether it is inside a call that is caught. That one goes on, in an unknown state. */
+static bool lose_track(struct calls *calls, struct task *task)
 {
-	stack_forget(calls, task, ending);
+	bool goes_on = stack_lose(calls, task);
+
+	if (goes_on && task->irq_depth)
+		task->paused.ns[STATE_INTERRUPT] += task->seen - task->interrupt.start;
 	detach(task);
 	task->left = false;
 	task->irq_depth = 0;
+	return goes_on;
+}
+
+static void end_unknown(struct calls *calls, struct task *task, uint64_t end)
+{
+	end_pause(calls, task,
+		  &(struct pause){ .state = STATE_UNKNOWN, .start = task->seen, .end = end });
+	task->seen = end;
+}
+
+static struct task *add_task(struct calls *calls, uint32_t key)
+{
+	struct task *task = xcalloc(1, sizeof(*task));
+
+	task->thread.key = key;
+	HASH_ADD(hh, calls->tasks, thread.key, sizeof(key), task);
+	return task;
 }
 
 static void end_task(struct calls *calls, struct task *task, enum call_ending ending)
 {
-	lose_track(calls, task, ending);
+	stack_forget(calls, task, ending);
+	detach(task);
 	task->thread.exited = ending == CALL_TASK_EXITED;
 	if (calls->ops->thread_end && task->shown)
 		calls->ops->thread_end(calls->context, &task->thread);
@@ -130,7 +144,7 @@ static void end_task(struct calls *calls, struct task *task, enum call_ending en
 static void switch_to(struct calls *calls, struct stream_strand *strand,
 		      const struct xtrace_task *named)
 {
-	struct task *task = named->key ? find_task(calls, named->key) : NULL;
+	struct task *task = named->key ? pairing_find_task(calls, named->key) : NULL;
 
 	/* A chunk's header and its first record may both tell of one switch. */
 	if (task && task == strand->data && task->thread.run == named->run) {
@@ -138,7 +152,7 @@ static void switch_to(struct calls *calls, struct stream_strand *strand,
 		return;
 	}
 	if (strand->data)
-		lose_track(calls, strand->data, CALL_LOST);
+		lose_track(calls, strand->data);
 	if (!named->key)
 		return;
 
@@ -146,13 +160,12 @@ static void switch_to(struct calls *calls, struct stream_strand *strand,
 	    absence_is_known(calls, task)) {
 		end_absence(calls, task);
 	} else if (task && task->thread.tid == named->tid) {
-		lose_track(calls, task, CALL_LOST);
+		if (lose_track(calls, task))
+			end_unknown(calls, task, calls->now);
 	} else {
 		if (task)
 			end_task(calls, task, CALL_LOST);
-		task = xcalloc(1, sizeof(*task));
-		task->thread.key = named->key;
-		HASH_ADD(hh, calls->tasks, thread.key, sizeof(named->key), task);
+		task = add_task(calls, named->key);
 	}
 	name_task(calls, task, named);
 	task->thread.cpu = strand->chunk->cpu;
@@ -174,15 +187,17 @@ void tasks_begin_chunk(struct calls *calls, struct stream_strand *strand)
 		return;
 	}
 	if (task)
-		lose_track(calls, task, CALL_LOST);
-	task = find_task(calls, named->key);
+		lose_track(calls, task);
+	task = pairing_find_task(calls, named->key);
 	if (task && strand->continuity != CHUNK_FIRST)
-		lose_track(calls, task, CALL_LOST);
+		lose_track(calls, task);
 	switch_to(calls, strand, named);
 }
 
 static void leave(struct calls *calls, struct task *task, unsigned int how)
 {
+	if (how > XTRACE_LEAVE_DEAD && lose_track(calls, task))
+		return;
 	if (how > XTRACE_LEAVE_BLOCKED) {
 		end_task(calls, task, how == XTRACE_LEAVE_DEAD ? CALL_TASK_EXITED : CALL_LOST);
 		return;
@@ -195,10 +210,11 @@ static void leave(struct calls *calls, struct task *task, unsigned int how)
 	detach(task);
 }
 
-static void wake(struct calls *calls, const struct event *event, const struct xtrace_task *waker,
-		 uint64_t time, uint32_t cpu)
+static void wake(struct calls *calls, const struct event *event, uint64_t time, uint32_t cpu)
 {
-	struct task *task = find_task(calls, event->record->value);
+	const struct xtrace_wakeup *wakeup = (const struct xtrace_wakeup *)(event->record + 1);
+	const struct xtrace_task *waker = &wakeup->waker;
+	struct task *task = pairing_find_task(calls, event->record->value);
 
 	/* Only the first wake-up since it left ends the sleep. */
 	if (!task || (task->left && task->wake.woken && task->wake.end > task->seen))
@@ -208,6 +224,7 @@ static void wake(struct calls *calls, const struct event *event, const struct xt
 		.woken = true,
 		.woken_by = record_detail(event->record),
 		.waker = { .key = waker->key, .cpu = cpu },
+		.interrupt = RECORD_HOLDS(event->record, *wakeup) ? wakeup->interrupt : 0,
 	};
 	name_thread(&task->wake.waker, waker);
 }
@@ -216,9 +233,59 @@ static void wake_again(struct calls *calls, const struct event *event)
 {
 	const struct xtrace_wakeup *wakeup = (const struct xtrace_wakeup *)(event->record + 1);
 
-	if (payload_slots(event->record) >= sizeof(*wakeup) / XTRACE_SLOT_SIZE)
-		wake(calls, event, &wakeup->waker,
-		     MIN(recording_time(calls->recording, wakeup->time), calls->now), wakeup->cpu);
+	if (RECORD_HOLDS(event->record, *wakeup))
+		wake(calls, event, MIN(recording_time(calls->recording, wakeup->time), calls->now),
+		     wakeup->cpu);
+}
+
+/* Its LEAVE has been overwritten, so only from then on is its state known again. */
+static void leave_again(struct calls *calls, const struct xtrace_record *record)
+{
+	const struct xtrace_absence *absence = (const struct xtrace_absence *)(record + 1);
+	struct task *task = pairing_find_task(calls, record->value);
+	uint64_t time;
+
+	if (!task || !RECORD_HOLDS(record, *absence) ||
+	    record_detail(record) > XTRACE_LEAVE_BLOCKED ||
+	    (task->left && task->thread.run + 1 == absence->run))
+		return;
+	time = MIN(recording_time(calls->recording, absence->time), calls->now);
+	if (time < task->seen || !lose_track(calls, task))
+		return;
+	end_unknown(calls, task, time);
+	task->left = true;
+	task->left_how = record_detail(record);
+	task->thread.run = absence->run - 1;
+	task->wake.woken &= task->wake.end >= time;
+}
+
+void tasks_catch(struct calls *calls, const struct xtrace_record *record)
+{
+	const struct xtrace_caught *caught = (const struct xtrace_caught *)(record + 1);
+	const struct xtrace_task *named = (const struct xtrace_task *)(caught + 1);
+	struct task *task = pairing_find_task(calls, named->key);
+	struct open_call *open = task ? stack_find(task, record->value, caught->frame) : NULL;
+
+	/* An outline may have left out the whole call. */
+	if (caught->end < calls->stream.skip_before)
+		return;
+	if (!open || open->call.start != calls->now) {
+		/* An interrupt has held up its ENTRY, which is still to come. */
+		if (task && task->strand && !strand_is_in_gap(task->strand))
+			return;
+		if (task && lose_track(calls, task))
+			end_unknown(calls, task, calls->now);
+		task = task ?: add_task(calls, named->key);
+		name_task(calls, task, named);
+		task->thread.cpu = caught->cpu;
+		task->seen = calls->now;
+		account_push(calls, task, &(struct xtrace_record){ record->value, caught->frame },
+			     NULL, NULL, false);
+		open = task->top;
+		open->jump = JUMP_HOOKED;
+	}
+	account_settle(task);
+	open->caught = true;
 }
 
 static void enter_interrupt(const struct calls *calls, struct task *task,
@@ -229,8 +296,7 @@ static void enter_interrupt(const struct calls *calls, struct task *task,
 		task->interrupt = (struct pause){
 			.state = STATE_INTERRUPT,
 			.start = calls->now,
-			.irq_kind = record_detail(record),
-			.irq = record->value,
+			.interrupt = XTRACE_INTERRUPT(record_detail(record), record->value),
 		};
 }
 
@@ -238,7 +304,7 @@ void tasks_take(struct calls *calls, const struct event *event)
 {
 	const struct xtrace_record *record = event->record;
 	const struct xtrace_task *named = (const struct xtrace_task *)(record + 1);
-	bool has_task = payload_slots(record) >= sizeof(*named) / XTRACE_SLOT_SIZE;
+	bool has_task = RECORD_HOLDS(record, *named);
 	struct task *task = event->strand->data;
 	unsigned int kind = record_kind(record);
 
@@ -248,9 +314,11 @@ void tasks_take(struct calls *calls, const struct event *event)
 		else
 			switch_to(calls, event->strand, named);
 	} else if (kind == XTRACE_KIND_WAKE && has_task) {
-		wake(calls, event, named, calls->now, event->strand->chunk->cpu);
+		wake(calls, event, calls->now, event->strand->chunk->cpu);
 	} else if (kind == XTRACE_KIND_WOKEN) {
 		wake_again(calls, event);
+	} else if (kind == XTRACE_KIND_ABSENT) {
+		leave_again(calls, record);
 	} else if (kind == XTRACE_KIND_LEAVE && task) {
 		leave(calls, task, record_detail(record));
 	} else if (kind == XTRACE_KIND_IRQ_ENTER && task) {

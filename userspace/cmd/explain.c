@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "base/memory.h"
 #include "base/parse.h"
+#include "base/text.h"
 #include "cmd/reading.h"
 #include "view/explain/explain.h"
 
@@ -37,7 +38,7 @@ static void answer(struct explanation *explanation)
 {
 	explain_rank(explanation);
 	if (output_format() == OUTPUT_JSON)
-		explain_print_json(explanation);
+		json_print(explain_json(explanation));
 	else if (output_format() == OUTPUT_CSV)
 		explain_print_csv(explanation);
 	else

@@ -73,7 +73,7 @@ static const struct format *find_format(const char *name, const char *path)
 
 static enum state find_state(const char *name)
 {
-	for (enum state state = 0; state < NR_STATES; state++)
+	for (enum state state = 0; state < NR_KNOWN_STATES; state++)
 		if (!strcasecmp(name, state_name(state)))
 			return state;
 	die_usage("--state takes running, sleeping, runnable or interrupt, not '%s'", name);

@@ -31,6 +31,17 @@ struct stream_strand {
 	uint64_t sequence, lost;
 };
 
+static inline bool strand_follows_gap(const struct stream_strand *strand)
+{
+	return strand->continuity == CHUNK_LATE || strand->continuity == CHUNK_AFTER_GAP;
+}
+
+/* Whether its records of the stream's present time are missing. */
+static inline bool strand_is_in_gap(const struct stream_strand *strand)
+{
+	return !strand->announced && strand_follows_gap(strand);
+}
+
 struct event {
 	struct stream_strand *strand;
 	const struct xtrace_record *record; /* NULL where the strand's chunk begins */

@@ -208,7 +208,7 @@ static void write_pause(void *context, const struct pause *pause)
 		return;
 	open_event(chrome, pause->thread, 'X', "state", state_name(pause->state));
 	open_arguments(chrome->spool, pause->call, pause->start, pause->end);
-	if (*pause_cause(pause, cause))
+	if (*pause_cause(chrome->job->source->recording, pause, cause))
 		print_string(chrome->spool,
 			     pause->state == STATE_SLEEPING ? "\"woken by\":" : "\"handling\":",
 			     cause);

@@ -16,7 +16,7 @@ enum {
 	VALUE_CALLS,
 	VALUE_TIME,
 	VALUE_STATES,
-	NR_VALUES = VALUE_STATES + NR_STATES
+	NR_VALUES = VALUE_STATES + NR_KNOWN_STATES
 };
 
 struct pprof {
@@ -112,7 +112,7 @@ static void write_sample(struct pprof *pprof, const struct tree_node *node)
 
 	values[VALUE_CALLS] = (int64_t)node->calls;
 	values[VALUE_TIME] = (int64_t)split_sum(&node->own);
-	for (enum state state = 0; state < NR_STATES; state++)
+	for (enum state state = 0; state < NR_KNOWN_STATES; state++)
 		values[VALUE_STATES + state] = (int64_t)node->own.ns[state];
 
 	for (; !task_tree_is_task(node); node = node->parent)
@@ -151,7 +151,7 @@ static void write_header(struct pprof *pprof, const struct export_job *job)
 
 	write_value_type(pprof, "calls", "count");
 	wall = write_value_type(pprof, "wall", "nanoseconds");
-	for (enum state state = 0; state < NR_STATES; state++)
+	for (enum state state = 0; state < NR_KNOWN_STATES; state++)
 		write_value_type(pprof, state_name(state), "nanoseconds");
 
 	header.default_value_type = wall.name;

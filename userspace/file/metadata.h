@@ -22,6 +22,7 @@ void metadata_print_recording(FILE *out, const struct recording *recording, bool
 void metadata_print_function(FILE *out, const char *key, const struct recorded_function *function,
 			     struct type_index **printed);
 void metadata_print_caller(FILE *out, const struct caller *caller);
+void metadata_print_interrupt(FILE *out, const struct interrupt_name *named);
 void type_index_free(struct type_index *printed);
 
 /* Set @recording, and zero the rest. */

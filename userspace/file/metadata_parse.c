@@ -200,6 +200,14 @@ static bool parse_caller(struct metadata_parser *parser, const json_t *object)
 	return text_of(object, "name");
 }
 
+static bool parse_interrupt(struct metadata_parser *parser, const json_t *object)
+{
+	if (text_of(object, "name"))
+		recording_name_interrupt(parser->recording, number_of(object, "code"),
+					 text_of(object, "name"));
+	return text_of(object, "name");
+}
+
 static bool parse_function(struct metadata_parser *parser, const json_t *object)
 {
 	const json_t *array = json_object_get(object, "aliases");
@@ -236,6 +244,7 @@ static bool parse_line(struct metadata_parser *parser, const char *text, size_t 
 		{ "function", parse_function },	  { "type", parse_type },
 		{ "caller", parse_caller },	  { "tracepoint", parse_tracepoint },
 		{ "recording", parse_recording }, { "end", parse_end },
+		{ "interrupt", parse_interrupt },
 	};
 	json_t *line = json_loadb(text, length, 0, NULL);
 	bool sound = json_is_object(line);

@@ -182,6 +182,15 @@ void metadata_print_caller(FILE *out, const struct caller *caller)
 	print_line(out, "caller", object);
 }
 
+void metadata_print_interrupt(FILE *out, const struct interrupt_name *named)
+{
+	json_t *object = json_object();
+
+	set_number(object, "code", named->interrupt);
+	set_text(object, "name", named->name);
+	print_line(out, "interrupt", object);
+}
+
 void type_index_free(struct type_index *printed)
 {
 	struct type_index *entry = printed, *next;

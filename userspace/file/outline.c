@@ -276,7 +276,7 @@ static size_t take_usual(struct outliner *outliner, size_t room)
 	return at - first;
 }
 
-/* An open call keeps its arguments. Results, costs and tracepoints leave nothing open. */
+/* An open call keeps its arguments. Results, costs, tracepoints and other tasks leave nothing open. */
 static bool matters(const struct item *item, const struct item *top)
 {
 	bool follows = top->index + 1 == item->index;
@@ -293,6 +293,7 @@ static bool matters(const struct item *item, const struct item *top)
 	case XTRACE_KIND_COST:
 	case XTRACE_KIND_OMITTED:
 	case XTRACE_KIND_TRACEPOINT:
+	case XTRACE_KIND_OTHER_TASK ... XTRACE_KIND_RAISE:
 		return false;
 	default:
 		return true;

@@ -57,6 +57,7 @@ struct recording *recording_new(const struct recording_info *info)
 void recording_free(struct recording *recording)
 {
 	HASH_CLEAR(hh, recording->callers);
+	HASH_CLEAR(hh, recording->interrupts);
 	obstack_free(&recording->arena, NULL);
 	free(recording->functions);
 	free(recording);
@@ -123,6 +124,28 @@ void recording_add_caller(struct recording *recording, uint64_t address, const c
 	caller->name = recording_copy_string(recording, name);
 	caller->module = recording_copy_string(recording, module) ?: CORE_MODULE;
 	HASH_ADD(hh, recording->callers, address, sizeof(address), caller);
+}
+
+void recording_name_interrupt(struct recording *recording, uint32_t interrupt, const char *name)
+{
+	struct interrupt_name *named;
+
+	HASH_FIND(hh, recording->interrupts, &interrupt, sizeof(interrupt), named);
+	if (!named) {
+		named = recording_allocate(recording, sizeof(*named));
+		named->interrupt = interrupt;
+		HASH_ADD(hh, recording->interrupts, interrupt, sizeof(interrupt), named);
+	}
+	if (!named->name || strcmp(named->name, name) != 0)
+		named->name = recording_copy_string(recording, name);
+}
+
+const char *recording_interrupt(const struct recording *recording, uint32_t interrupt)
+{
+	struct interrupt_name *named;
+
+	HASH_FIND(hh, recording->interrupts, &interrupt, sizeof(interrupt), named);
+	return named ? named->name : NULL;
 }
 
 static void add_names(struct catalog *catalog, const struct recorded_function *function)

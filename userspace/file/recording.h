@@ -78,6 +78,12 @@ struct caller {
 	UT_hash_handle hh;
 };
 
+struct interrupt_name {
+	uint32_t interrupt; /* XTRACE_INTERRUPT() */
+	const char *name;
+	UT_hash_handle hh;
+};
+
 struct recording {
 	struct recording_info info;
 	uint64_t stop_time; /* a reading of the clock; 0 while it runs */
@@ -93,6 +99,7 @@ struct recording {
 	/* By number. Their parameters lie in VALUES records, and they have no result. */
 	struct recorded_function *tracepoints[XTRACE_MAX_TRACEPOINTS];
 	struct caller *callers; /* by address, and listed in the order of their coming */
+	struct interrupt_name *interrupts;
 	struct obstack arena;
 };
 
@@ -120,6 +127,10 @@ void recording_add_caller(struct recording *recording, uint64_t address, const c
 const struct caller *recording_caller(const struct recording *recording, uint64_t address);
 /* Gives each caller a function: one that was recorded, or else a new one. Only for a file. */
 void recording_adopt_callers(struct recording *recording);
+
+void recording_name_interrupt(struct recording *recording, uint32_t interrupt, const char *name);
+/* NULL if the recorder did not know it. */
+const char *recording_interrupt(const struct recording *recording, uint32_t interrupt);
 
 static inline struct recorded_function *recording_function(const struct recording *recording,
 							   uint32_t id)

@@ -176,6 +176,11 @@ struct writer *writer_open(int fd, const struct recording *recording)
 					&writer->types);
 		limit_lines(writer);
 	}
+	for (const struct interrupt_name *named = recording->interrupts; named;
+	     named = named->hh.next) {
+		metadata_print_interrupt(writer->lines, named);
+		limit_lines(writer);
+	}
 	write_lines(writer);
 	return writer;
 }

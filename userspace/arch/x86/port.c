@@ -60,6 +60,26 @@ static const struct arch_feature features[] = {
 #define VECTOR_NAME(name) #name,
 static const char *const vectors[] = { ARCH_VECTORS(VECTOR_NAME) NULL };
 
+/* As <asm/irq_vectors.h> numbers them. */
+static const char *vector_name(uint32_t number)
+{
+	static const char *const names[] = {
+		[0xec] = "local_timer",
+		[0xf4] = "deferred_error_apic",
+		[0xf6] = "irq_work",
+		[0xf7] = "x86_platform_ipi",
+		[0xf9] = "threshold_apic",
+		[0xfa] = "thermal_apic",
+		[0xfb] = "call_function_single",
+		[0xfc] = "call_function",
+		[0xfd] = "reschedule",
+		[0xfe] = "error_apic",
+		[0xff] = "spurious_apic",
+	};
+
+	return number < sizeof(names) / sizeof(*names) ? names[number] : NULL;
+}
+
 static const char *const tracer_functions[] = {
 	/* A multi-attach link's return hook. */
 	"rethook_*",
@@ -113,6 +133,7 @@ const struct arch x86_arch = {
 	.clocks = { [XTRACE_CLOCK_TSC] = "tsc", [XTRACE_CLOCK_TSCP] = "tscp" },
 	.features = features,
 	.vectors = vectors,
+	.vector_name = vector_name,
 
 	.tracer_functions = tracer_functions,
 	.stack_switchers = stack_switchers,

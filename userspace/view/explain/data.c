@@ -57,14 +57,14 @@ static json_t *worst_json(const struct explanation *explanation)
 			 tree_json(explanation->worst.tree.root.child, duration / LEAST_PART));
 }
 
-void explain_print_json(const struct explanation *explanation)
+json_t *explain_json(const struct explanation *explanation)
 {
 	json_t *causes = json_array();
 
 	for (size_t i = 0; i < explanation->nr_causes; i++)
 		json_array_append_new(causes, cause_json(explanation, &explanation->causes[i]));
 	/* clang-format off */
-	json_print(json_pack("{so sI sI sI sI sI sI so so}",
+	return json_pack("{so sI sI sI sI sI sI so so}",
 			     "function", json_text(explanation->question->name),
 			     "calls", (json_int_t)explanation->calls,
 			     "incomplete", (json_int_t)explanation->incomplete,
@@ -73,7 +73,7 @@ void explain_print_json(const struct explanation *explanation)
 			     "typical_ns", (json_int_t)group_duration(&explanation->typical),
 			     "slow_ns", (json_int_t)group_duration(&explanation->slow),
 			     "causes", causes,
-			     "worst", worst_json(explanation)));
+			     "worst", worst_json(explanation));
 	/* clang-format on */
 }
 

@@ -63,7 +63,7 @@ void explain_clear(struct explanation *explanation);
 
 /* On standard output, in one screen. */
 void explain_print(struct explanation *explanation);
-void explain_print_json(const struct explanation *explanation);
+json_t *explain_json(const struct explanation *explanation);
 void explain_print_csv(const struct explanation *explanation);
 
 /* A call's share of what @group's calls took together. */

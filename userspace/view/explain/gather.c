@@ -188,6 +188,7 @@ static void gather_begin(void *context, struct call *call)
 		struct journal *journal = gathering->spare ?: xcalloc(1, sizeof(*journal));
 
 		gathering->spare = journal->next_spare;
+		journal->recording = gathering->explanation->question->source->recording;
 		thread->data = journal;
 	}
 	if (thread->data)

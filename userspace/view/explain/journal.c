@@ -106,7 +106,8 @@ void journal_pause(struct journal *journal, const struct pause *pause)
 	struct journal_line *line = &journal->lines[pause->call->index - 1];
 	char name[PAUSE_CAUSE_SIZE];
 
-	line->culprits = culprits_add(line->culprits, pause->state, pause_cause(pause, name),
+	line->culprits = culprits_add(line->culprits, pause->state,
+				      pause_cause(journal->recording, pause, name),
 				      pause->end - pause->start);
 }
 

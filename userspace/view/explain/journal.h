@@ -12,6 +12,7 @@ struct journal_line;
 
 /* All zero is empty. It sets the index of each call that it lists to other than 0. */
 struct journal {
+	const struct recording *recording;
 	struct journal_line *lines;
 	size_t nr_lines, capacity;
 	struct tree earlier; /* the lines that have not fitted */

@@ -181,6 +181,8 @@ static void print_call_json(void *context, struct call *call)
 		spool_number(spool, ",\"sleeping_ns\":", call->time.ns[STATE_SLEEPING]);
 		spool_number(spool, ",\"runnable_ns\":", call->time.ns[STATE_RUNNABLE]);
 		spool_number(spool, ",\"interrupt_ns\":", call->time.ns[STATE_INTERRUPT]);
+		if (call->time.ns[STATE_UNKNOWN])
+			spool_number(spool, ",\"unknown_ns\":", call->time.ns[STATE_UNKNOWN]);
 	} else {
 		print_text_member(spool, "", "incomplete", call_ending_name(call->ending));
 	}
@@ -369,13 +371,14 @@ static void print_event(void *context, const struct mark *mark)
 
 static void print_pause(void *context, const struct pause *pause)
 {
+	const struct replay *replay = context;
 	uint64_t duration = pause->end - pause->start;
 	char name[16], cause[PAUSE_CAUSE_SIZE];
 
 	if (!replay_shows_pause(context, pause))
 		return;
 	snprintf(name, sizeof(name), "(%s)", state_name(pause->state));
-	pause_cause(pause, cause);
+	pause_cause(replay->source->recording, pause, cause);
 	print_other(context,
 		    &(struct line){ name, pause->thread, pause->thread->cpu, pause->call->depth + 1,
 				    pause->start, &duration, NULL, pause->call },

@@ -214,6 +214,7 @@ static void print_pause(void *context, const struct pause *pause)
 		[STATE_SLEEPING] = "-- slept",
 		[STATE_RUNNABLE] = "-- waited for a CPU",
 		[STATE_INTERRUPT] = "-- interrupted",
+		[STATE_UNKNOWN] = "-- overwritten",
 	};
 	struct replay *replay = context;
 	struct spool *spool = replay->spool;
@@ -228,7 +229,7 @@ static void print_pause(void *context, const struct pause *pause)
 	spool_text(spool, verbs[pause->state]);
 	if (pause->state == STATE_SLEEPING && pause->blocked)
 		spool_text(spool, " uninterruptibly");
-	if (*pause_cause(pause, cause)) {
+	if (*pause_cause(replay->source->recording, pause, cause)) {
 		spool_text(spool, pause->state == STATE_SLEEPING ? ", woken by " : " by ");
 		text_print(spool_file(spool), cause);
 	}

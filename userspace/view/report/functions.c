@@ -19,6 +19,7 @@ const struct column figure_columns[NR_FIGURES] = {
 	[FIGURE_SLEEPING] = { "sleeping_ns", "sleeping", COLUMN_DURATION },
 	[FIGURE_RUNNABLE] = { "runnable_ns", "runnable", COLUMN_DURATION },
 	[FIGURE_INTERRUPT] = { "interrupt_ns", "interrupt", COLUMN_DURATION },
+	[FIGURE_UNKNOWN] = { "unknown_ns", "unknown", COLUMN_DURATION },
 };
 
 uint64_t figure_of(const struct profile_row *row, enum figure figure)
@@ -48,6 +49,8 @@ uint64_t figure_of(const struct profile_row *row, enum figure figure)
 		return row->total.ns[STATE_RUNNABLE];
 	case FIGURE_INTERRUPT:
 		return row->total.ns[STATE_INTERRUPT];
+	case FIGURE_UNKNOWN:
+		return row->total.ns[STATE_UNKNOWN];
 	case SORT_BY_SUM:
 		return (uint64_t)group_of(row)->sum + INT64_MAX + 1;
 	default:
@@ -127,6 +130,11 @@ static bool is_idle_column(const struct report *report, size_t nr_rows, enum fig
 	return true;
 }
 
+static enum figure count_figures(const struct report *report, size_t nr_rows)
+{
+	return is_idle_column(report, nr_rows, FIGURE_UNKNOWN) ? FIGURE_UNKNOWN : NR_FIGURES;
+}
+
 #define MOST_COLUMNS (NR_FIGURES + 5 + MOST_GROUP_COLUMNS)
 
 static size_t choose_columns(const struct report *report, size_t nr_rows, struct column *columns)
@@ -135,7 +143,7 @@ static size_t choose_columns(const struct report *report, size_t nr_rows, struct
 
 	columns[count++] = (struct column){ "name", "function", COLUMN_TEXT };
 	columns[count++] = (struct column){ "module", NULL, COLUMN_TEXT };
-	for (enum figure figure = 0; figure < NR_FIGURES; figure++, count++) {
+	for (enum figure figure = 0; figure < count_figures(report, nr_rows); figure++, count++) {
 		columns[count] = figure_columns[figure];
 		if (is_idle_column(report, nr_rows, figure))
 			columns[count].title = NULL;
@@ -164,7 +172,8 @@ static void add_source(const struct report *report, struct table *table,
 	free(place);
 }
 
-static void add_row(const struct report *report, struct table *table, const struct profile_row *row)
+static void add_row(const struct report *report, struct table *table, const struct profile_row *row,
+		    enum figure nr_figures)
 {
 	const struct recorded_function *function = row->function;
 	bool for_people = report->format == OUTPUT_TEXT;
@@ -172,7 +181,7 @@ static void add_row(const struct report *report, struct table *table, const stru
 	table_add_text(table, for_people ? function_label(report->source->recording, function) :
 					   function->name);
 	table_add_text(table, function->module);
-	for (enum figure figure = 0; figure < NR_FIGURES; figure++) {
+	for (enum figure figure = 0; figure < nr_figures; figure++) {
 		uint64_t value = figure_of(row, figure);
 		bool measured = figure == FIGURE_CALLS ||
 				(row->latency.count && figure >= FIGURE_TOTAL &&
@@ -193,13 +202,15 @@ void report_functions(struct report *report)
 {
 	struct column columns[MOST_COLUMNS];
 	struct table *table;
+	enum figure nr_figures;
 	size_t nr_rows;
 
 	report_read(report);
 	nr_rows = MIN(report->profile.nr_rows, report->limit);
+	nr_figures = count_figures(report, nr_rows);
 	table = table_new(columns, choose_columns(report, nr_rows, columns));
 	for (size_t i = 0; i < nr_rows; i++)
-		add_row(report, table, report->profile.rows[i]);
+		add_row(report, table, report->profile.rows[i], nr_figures);
 
 	report_begin(report, "functions");
 	table_print(table, report->format);

@@ -86,7 +86,7 @@ static void print_csv(const struct paths *paths, const struct tree_node *node)
 	text_print_csv(stdout, function->module);
 	printf(",%zu,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64, paths->path.length - 1,
 	       node->calls, node->incomplete, split_sum(&node->total), split_sum(&node->own));
-	for (enum state state = STATE_SLEEPING; state < NR_STATES; state++)
+	for (enum state state = STATE_SLEEPING; state < NR_KNOWN_STATES; state++)
 		printf(",%" PRIu64, node->total.ns[state]);
 	putchar(',');
 	text_print_csv(stdout, path);
@@ -112,7 +112,8 @@ static void print_json(const struct paths *paths, const struct tree_node *node)
 	       ", \"self_ns\": %" PRIu64,
 	       node->calls, node->incomplete, split_sum(&node->total), split_sum(&node->own));
 	for (enum state state = STATE_SLEEPING; state < NR_STATES; state++)
-		printf(", \"%s_ns\": %" PRIu64, state_name(state), node->total.ns[state]);
+		if (state != STATE_UNKNOWN || node->total.ns[state])
+			printf(", \"%s_ns\": %" PRIu64, state_name(state), node->total.ns[state]);
 	fputs(", \"children\": ", stdout);
 }
 

@@ -20,6 +20,7 @@ enum figure {
 	FIGURE_SLEEPING,
 	FIGURE_RUNNABLE,
 	FIGURE_INTERRUPT,
+	FIGURE_UNKNOWN, /* a column only where there is any */
 	NR_FIGURES,
 	SORT_BY_NAME = NR_FIGURES,
 	SORT_BY_SUM,
