@@ -14,8 +14,9 @@ xtrace-y := $(addprefix kmod/, \
 	$(addprefix arch/, lanes.o directory.o stubs.o hooks.o) \
 	$(addprefix arch/$(SRCARCH)/, $(port-objects)) $(port-helpers) \
 	$(addprefix ring/, area.o ring.o setup.o) \
-	$(addprefix log/, tables.o filter.o wakeup.o watch.o census.o memory.o capture.o plan.o \
-		charge.o trigger.o neighbour.o quick.o log.o lone.o events.o tracepoint.o oops.o) \
+	$(addprefix log/, tables.o filter.o task.o wakeup.o others.o watch.o census.o memory.o \
+		capture.o plan.o charge.o trigger.o neighbour.o quick.o log.o lone.o events.o \
+		tracepoint.o oops.o) \
 	$(addprefix sled/, symtab.o refusal.o xray.o object.o lookup.o catalog.o plan.o ftrace.o \
 		entry.o pin.o patch.o) \
 	$(addprefix select/, probe.o route.o settle.o rule.o plan.o check.o selection.o modules.o) \

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Why a task leaves its CPU. For the module and BPF. */
+/* Why a task leaves its CPU, and who may wake it. For the module and BPF. */
 #ifndef XTRACE_COMMON_TASK_H
 #define XTRACE_COMMON_TASK_H
 
@@ -27,5 +27,8 @@ unsigned int leave_reason(_Bool preempted, unsigned int asked, unsigned int now)
 		return XTRACE_LEAVE_BLOCKED;
 	return XTRACE_LEAVE_SLEEPING;
 }
+
+/* The softirqs that do what their raiser has left for them: HI, NET_TX to TASKLET. */
+#define DEFERRING_SOFTIRQS	0x7dU
 
 #endif

@@ -2,7 +2,7 @@
 #include "arch/arch.h"
 #include "control/device.h"
 #include "control/netlink.h"
-#include "log/watch.h"
+#include "log/task.h"
 #include "recording/buffers.h"
 #include "recording/oops.h"
 #include "recording/recording.h"
@@ -44,7 +44,7 @@ static int __init xtrace_load(void)
 	int err;
 
 	xtrace_probes_init();
-	xtrace_watch_init();
+	xtrace_task_init();
 
 	err = xtrace_symbols_resolve(xtrace_arch_symbols) ?: xtrace_arch_init();
 	if (err)

@@ -99,11 +99,27 @@ int xtrace_describe_rule(struct sk_buff *skb, const struct rule *rule)
 	return 0;
 }
 
+static int describe_triggers(struct sk_buff *skb, struct recording *recording)
+{
+	const struct lane *lane = &recording->lane;
+	bool full;
+
+	mutex_lock(&recording->state_lock);
+	full = nla_put_u32(skb, XTRACE_OWNER_A_TRIGGERS, lane->status->triggers) ||
+	       (lane_is_paused(lane) && nla_put_flag(skb, XTRACE_OWNER_A_PAUSED)) ||
+	       (recording->fired_at &&
+		(nla_put_string(skb, XTRACE_OWNER_A_FIRED_BY, recording->last_catch.function) ||
+		 nla_put_u64_64bit(skb, XTRACE_OWNER_A_FIRED_AT, recording->fired_at,
+				   XTRACE_OWNER_A_PAD)));
+	mutex_unlock(&recording->state_lock);
+	return full ? -EMSGSIZE : 0;
+}
+
 static int describe_owner(struct sk_buff *skb, const struct lane *lane)
 {
 	struct selection_totals totals = xtrace_selection_count(lane->number);
 	struct nlattr *nest = nla_nest_start(skb, XTRACE_A_OWNER);
-	const struct recording *recording = recording_of(lane);
+	struct recording *recording = recording_of(lane);
 	const struct owner *owner = &recording->owner;
 	const struct xtrace_info *info = &lane->info;
 
@@ -123,7 +139,8 @@ static int describe_owner(struct sk_buff *skb, const struct lane *lane)
 	    nla_put_u64_64bit(skb, XTRACE_OWNER_A_BUFFER_SIZE, info->buffer_size,
 			      XTRACE_OWNER_A_PAD) ||
 	    nla_put_u64_64bit(skb, XTRACE_OWNER_A_LOST, xtrace_buffers_lost(lane),
-			      XTRACE_OWNER_A_PAD))
+			      XTRACE_OWNER_A_PAD) ||
+	    describe_triggers(skb, recording))
 		return -EMSGSIZE;
 	nla_nest_end(skb, nest);
 	return 0;

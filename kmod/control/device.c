@@ -65,6 +65,7 @@ static int attach(struct handle *handle, unsigned long id, struct xtrace_reason 
 		xtrace_recording_put(recording);
 		return refuse(why, -EBUSY, "recording %lu belongs to its own process", id);
 	}
+	xtrace_triggers_sync(recording);
 	xtrace_filter_attach(&recording->lane.filter);
 	xtrace_watch_refresh_all();
 	return adopt(handle, recording, why);
@@ -103,6 +104,7 @@ static int run_command(struct handle *handle, unsigned int command, unsigned lon
 	case XTRACE_IOC_FLUSH:
 	case XTRACE_IOC_PERSIST:
 	case XTRACE_IOC_RELEASE:
+	case XTRACE_IOC_REARM:
 	case XTRACE_IOC_SET_NOTE:
 	case XTRACE_IOC_GET_NOTE:
 		break;
@@ -135,6 +137,8 @@ static int run_command(struct handle *handle, unsigned int command, unsigned lon
 		if (argument > 1)
 			return refuse(why, -EINVAL, "the argument must be 0 or 1");
 		return xtrace_recording_persist(recording, argument, why);
+	case XTRACE_IOC_REARM:
+		return xtrace_triggers_rearm(recording, argument, why);
 	default:
 		return xtrace_triggers_release(&recording->lane, argument, why);
 	}

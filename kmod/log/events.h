@@ -10,6 +10,8 @@
 void xtrace_on_switch(void *data, bool preempted, struct task_struct *prev,
 		      struct task_struct *next, unsigned int prev_state);
 void xtrace_on_waking(void *data, struct task_struct *task);
+void xtrace_on_migrate(void *data, struct task_struct *task, int cpu);
+void xtrace_on_softirq_raise(void *data, unsigned int number);
 void xtrace_on_fork(void *data, struct task_struct *parent, struct task_struct *child);
 void xtrace_on_exec(void *data, struct task_struct *task, pid_t old_pid, struct linux_binprm *bprm);
 void xtrace_on_rename(void *data, struct task_struct *task, const char *name);

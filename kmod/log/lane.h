@@ -67,6 +67,11 @@ static inline enum xtrace_state lane_state(const struct lane *lane)
 	return READ_ONCE(lane->status->state);
 }
 
+static inline bool lane_is_paused(const struct lane *lane)
+{
+	return READ_ONCE(lane->status->paused);
+}
+
 /* The monotonic clock can call traceable code. */
 static inline u64 lane_now(const struct lane *lane)
 {

@@ -233,12 +233,14 @@ static bool take_start(const struct event *event, u64 *time)
 	return true;
 }
 
-static void test_triggers(const struct event *event, s64 duration)
+static void test_triggers(const struct event *event, u64 start, u64 now)
 {
-	const struct xtrace_trigger *trigger = trigger_met(event->probe, duration, event->regs);
+	const struct xtrace_trigger *trigger = trigger_met(event->probe, now - start, event->regs);
 
 	if (trigger)
-		xtrace_trigger_fire(event->lane, &event->buffer->ring, trigger);
+		xtrace_trigger_fire(event->lane, &event->buffer->ring, event->tracee, trigger,
+				    &(struct xtrace_caught){ start, now, event->frame,
+							     event->writer->cpu });
 }
 
 static void take_exit(struct event *event)
@@ -251,7 +253,7 @@ static void take_exit(struct event *event)
 	if (!is_routed_to_lane(event))
 		xtrace_charge_call(event, event->lane->costs.slow);
 	log_exit(event, XTRACE_KIND_EXIT, now);
-	test_triggers(event, now - start);
+	test_triggers(event, start, now);
 }
 
 static void take_tail(struct event *event, const struct tracee *callee)
@@ -387,7 +389,7 @@ static void take_return(struct writer *writer, struct lane *lane, const struct h
 		xtrace_charge_return(&event, hook);
 		log_exit(&event, XTRACE_KIND_RETURN, now);
 		if (probe->nr_triggers)
-			test_triggers(&event, now - hook->start);
+			test_triggers(&event, hook->start, now);
 	}
 	if (hook->under) {
 		xtrace_watch_end(writer, lane, XTRACE_LEAVE_UNWATCHED);

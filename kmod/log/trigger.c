@@ -2,18 +2,39 @@
 /* The call that meets a trigger stops the overwriting itself. A worker does the rest. */
 #include "log/lane.h"
 
+static void leave_catch(struct triggers *triggers, const struct tracee *tracee,
+			const struct xtrace_trigger *trigger, const struct xtrace_caught *call)
+{
+	struct catch *catch = &triggers->catch;
+
+	if (test_and_set_bit_lock(CATCH_TAKEN, &triggers->catch_state))
+		return;
+	strscpy(catch->function, tracee->names, sizeof(catch->function));
+	strscpy(catch->task, current->comm, sizeof(catch->task));
+	catch->trigger = *trigger;
+	catch->start = call->start;
+	catch->end = call->end;
+	catch->tid = current->pid;
+	/* Pairs with take_catch(). */
+	smp_mb__before_atomic();
+	set_bit(CATCH_WHOLE, &triggers->catch_state);
+}
+
 /* Straight after the call's last record. */
-void xtrace_trigger_fire(struct lane *lane, struct ring *ring, const struct xtrace_trigger *trigger)
+void xtrace_trigger_fire(struct lane *lane, struct ring *ring, const struct tracee *tracee,
+			 const struct xtrace_trigger *trigger, const struct xtrace_caught *call)
 {
 	struct triggers *triggers = &lane->triggers;
+	int limit = READ_ONCE(triggers->limit);
 
 	assert_writer();
-	if (!atomic_add_unless(&triggers->fired, 1, triggers->limit))
+	if (!atomic_add_unless(&triggers->fired, 1, limit))
 		return;
 
-	log_sized(ring, sized_tag(XTRACE_KIND_TRIGGER, trigger->kind, 0), trigger->id,
-		  lane_now(lane), NULL);
-	if (atomic_inc_return(&triggers->logged) == triggers->limit)
+	log_sized(ring, sized_tag(XTRACE_KIND_TRIGGER, trigger->kind, sizeof(*call)), trigger->id,
+		  lane_now(lane), call);
+	leave_catch(triggers, tracee, trigger, call);
+	if (atomic_inc_return(&triggers->logged) == limit)
 		WRITE_ONCE(lane->policy.closed, true);
 	/* Pairs with xtrace_ring_reserve_slowly(): a ring that the last hold fills loses nothing. */
 	smp_mb__before_atomic();

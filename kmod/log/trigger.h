@@ -10,6 +10,18 @@
 
 struct lane;
 
+/* A call that has met a trigger. */
+struct catch {
+	char function[64];
+	struct xtrace_trigger trigger;
+	u64 start, end;
+	char task[TASK_COMM_LEN];
+	pid_t tid;
+};
+
+/* The bits of triggers.catch_state. */
+enum { CATCH_TAKEN, CATCH_WHOLE };
+
 /* A lane's triggers are on its probes. These count them all. */
 struct triggers {
 	unsigned int count;
@@ -18,6 +30,9 @@ struct triggers {
 	atomic_t logged;	/* those of @fired whose TRIGGER record is in a ring */
 	atomic_t released;	/* by the reader */
 	struct irq_work irq_work;
+	/* For the worker. What fires before the worker has taken it is only counted. */
+	struct catch catch;
+	unsigned long catch_state;
 	struct start *starts;
 	bool has_conditions;	/* they use @starts too */
 };
@@ -46,7 +61,7 @@ static inline const struct xtrace_trigger *trigger_met(const struct probe *probe
 	return NULL;
 }
 
-void xtrace_trigger_fire(struct lane *lane, struct ring *ring,
-			 const struct xtrace_trigger *trigger);
+void xtrace_trigger_fire(struct lane *lane, struct ring *ring, const struct tracee *tracee,
+			 const struct xtrace_trigger *trigger, const struct xtrace_caught *call);
 
 #endif

@@ -3,47 +3,13 @@
  * Which recordings watch the task on each CPU. It is decided when the task changes,
  * and left in the lanes' modes, so that an event need not ask.
  */
-#include <linux/pid_namespace.h>
-#include <linux/random.h>
-
+#include "log/others.h"
+#include "log/task.h"
 #include "log/wakeup.h"
 #include "log/watch.h"
 
-static_assert(sizeof_field(struct xtrace_task, name) >= TASK_COMM_LEN);
-
 unsigned long xtrace_live_lanes __read_mostly;
 bool xtrace_paused __read_mostly;
-static u32 key_factors[2] __ro_after_init;
-
-/*
- * A task's key is a keyed, invertible hash of its stack's address, so that the address does not
- * leak. exec does not change it. Stacks are aligned to their size, so keys are unique among
- * stacks that lie within 2^32 stack sizes of each other.
- */
-static u32 key_of(const struct task_struct *task)
-{
-	u32 key = (unsigned long)task->stack / THREAD_SIZE * key_factors[0];
-
-	key = (key ^ key >> 16) * key_factors[1];
-	return key ^ key >> 16 ?: 1;
-}
-
-static u32 id_in(struct pid_namespace *namespace, struct task_struct *task, enum pid_type type)
-{
-	if (namespace == &init_pid_ns || is_idle_task(task))
-		return type == PIDTYPE_PID ? task->pid : task->tgid;
-	return __task_pid_nr_ns(task, type, namespace) ?: XTRACE_TID_HIDDEN;
-}
-
-static void describe(const struct lane *lane, struct task_struct *task, const char *name,
-		     struct xtrace_task *described)
-{
-	described->key = key_of(task);
-	described->run = task->nvcsw + task->nivcsw;
-	described->tid = id_in(lane->filter.pid_ns, task, PIDTYPE_PID);
-	described->pid = id_in(lane->filter.pid_ns, task, PIDTYPE_TGID);
-	strscpy_pad(described->name, name, sizeof(described->name));
-}
 
 void xtrace_watch_update_modes(struct cpu_state *state)
 {
@@ -74,7 +40,7 @@ void xtrace_watch_begin(struct writer *writer, struct lane *lane)
 	u64 now = lane_now(lane);
 	struct xtrace_task task;
 
-	describe(lane, state->task, state->task->comm, &task);
+	xtrace_task_describe(lane, state->task, state->task->comm, &task);
 	log_sized(&buffer->ring, sized_tag(XTRACE_KIND_TASK, 0, sizeof(task)), 0, now, &task);
 	buffer->ring.task = task;
 	stopwatch_set(&buffer->watched, !is_idle_task(state->task), now);
@@ -104,7 +70,7 @@ static void watch_pass_on(struct writer *writer, struct lane *lane, unsigned int
 	struct xtrace_record *record;
 	struct xtrace_task task;
 
-	describe(lane, next, next->comm, &task);
+	xtrace_task_describe(lane, next, next->comm, &task);
 	/* A chunk that is opened meanwhile names neither task, rather than the wrong one. */
 	buffer->ring.task.key = 0;
 	record = ring_reserve(&buffer->ring, 2 + sizeof(task) / XTRACE_SLOT_SIZE, now);
@@ -118,11 +84,9 @@ static void watch_pass_on(struct writer *writer, struct lane *lane, unsigned int
 	stopwatch_set(&buffer->watched, !is_idle_task(next), now);
 }
 
-static bool is_eligible(const struct writer *writer, const struct lane *lane)
+static bool covers_cpu(const struct writer *writer, const struct lane *lane)
 {
-	return buffer_of(lane, writer->cpu) &&
-	       cpumask_test_cpu(writer->cpu, lane->filter.cpus) &&
-	       xtrace_filter_passes(&lane->filter, writer->state->task);
+	return buffer_of(lane, writer->cpu) && cpumask_test_cpu(writer->cpu, lane->filter.cpus);
 }
 
 static unsigned int lanes_here(const struct writer *writer)
@@ -165,23 +129,31 @@ static void filter_task(struct writer *writer, unsigned int how)
 {
 	bool switched = how != XTRACE_LEAVE_UNWATCHED;
 	struct cpu_state *state = writer->state;
-	unsigned int eligible = 0, wanted = 0;
+	unsigned int eligible = 0, wanted = 0, with_others = 0;
 	struct lane *lane;
 
 	for_each_lane_in(lane, lanes_here(writer)) {
 		if (lane->info.max_overhead)
 			count_busy(writer, lane);
-		if (!is_eligible(writer, lane))
+		if (!covers_cpu(writer, lane))
+			continue;
+		if (lane->info.flags & XTRACE_RECORD_SCHEDULER)
+			with_others |= BIT(lane->number);
+		if (!xtrace_filter_passes(&lane->filter, state->task))
 			continue;
 		eligible |= BIT(lane->number);
 		if (!lane->filter.has_under || is_under(state->task, lane))
 			wanted |= BIT(lane->number);
 	}
 	forget_starts(~wanted, state->task);
-	if (switched)
+	if (switched) {
+		xtrace_others_leave(writer, with_others & ~state->watched, how);
+		for_each_lane_in(lane, state->watched)
+			if (lane->triggers.count && how != XTRACE_LEAVE_DEAD)
+				xtrace_absence_begin(lane, how);
 		for_each_lane_in(lane, wanted)
-			xtrace_wakeup_repeat(lane, &buffer_of(lane, writer->cpu)->ring,
-					     key_of(state->task));
+			xtrace_absence_end(lane, &buffer_of(lane, writer->cpu)->ring, state->task);
+	}
 	for_each_lane_in(lane, state->watched & ~wanted)
 		xtrace_watch_end(writer, lane, how);
 	if (switched)
@@ -189,6 +161,11 @@ static void filter_task(struct writer *writer, unsigned int how)
 			watch_pass_on(writer, lane, how);
 	for_each_lane_in(lane, wanted & ~state->watched)
 		xtrace_watch_begin(writer, lane);
+	xtrace_others_leave(writer, state->with_others & ~with_others & READ_ONCE(xtrace_live_lanes),
+			    XTRACE_LEAVE_UNWATCHED);
+	xtrace_others_enter(writer, with_others & ~wanted & (switched ? ~0U : ~state->with_others),
+			    state->task->comm);
+	state->with_others = with_others;
 	WRITE_ONCE(state->eligible, eligible);
 	state->census &= lanes_here(writer);
 	xtrace_watch_update_modes(state);
@@ -217,28 +194,40 @@ void xtrace_watch_rename(struct writer *writer, const char *name)
 	for_each_lane_in(lane, writer->state->watched) {
 		struct ring *ring = &buffer_of(lane, writer->cpu)->ring;
 
-		describe(lane, current, name, &ring->task);
+		xtrace_task_describe(lane, current, name, &ring->task);
 		log_sized(ring,
 			  sized_tag(XTRACE_KIND_TASK, XTRACE_TASK_RENAMED, sizeof(ring->task)), 0,
 			  lane_now(lane), &ring->task);
 	}
+	xtrace_others_enter(writer, writer->state->with_others & ~writer->state->watched, name);
 }
 
-void xtrace_watch_wake(struct writer *writer, struct task_struct *task, unsigned int by)
+/* A task that is inside a function of --under has a hook. */
+static bool may_be_watched(const struct lane *lane, struct task_struct *task)
 {
+	return xtrace_filter_passes(&lane->filter, task) &&
+	       (!lane->filter.has_under || xtrace_arch_may_have_hooks(task));
+}
+
+void xtrace_watch_wake(struct writer *writer, struct task_struct *task, unsigned int by,
+		       u32 interrupt)
+{
+	struct xtrace_wakeup wakeup = { .cpu = writer->cpu, .interrupt = interrupt };
 	struct lane *lane;
 
 	for_each_lane_in(lane, lanes_here(writer)) {
 		struct buffer *buffer = buffer_of(lane, writer->cpu);
-		struct xtrace_task waker;
+		bool watched = buffer && may_be_watched(lane, task), logged;
+		u32 key;
 
-		if (!buffer || !xtrace_filter_passes(&lane->filter, task))
+		if (!watched && !(writer->state->with_others & BIT(lane->number)))
 			continue;
-		/* A task that is inside a function of --under has a hook. */
-		if (lane->filter.has_under && !xtrace_arch_may_have_hooks(task))
-			continue;
-		describe(lane, current, current->comm, &waker);
-		xtrace_wakeup_log(lane, &buffer->ring, key_of(task), by, &waker);
+		key = xtrace_task_key(task);
+		xtrace_task_describe(lane, current, current->comm, &wakeup.waker);
+		wakeup.time = lane_now(lane);
+		logged = xtrace_wakeup_log(lane, &buffer->ring, key, by, &wakeup);
+		if (watched && (!logged || lane->policy.overwrite))
+			xtrace_wakeup_keep(lane, key, by, &wakeup, !logged);
 	}
 }
 
@@ -250,10 +239,4 @@ void xtrace_watch_refresh_here(void *unused)
 		xtrace_watch_refresh(&writer);
 		writer_end(&writer);
 	}
-}
-
-void __init xtrace_watch_init(void)
-{
-	key_factors[0] = get_random_u32() | 1;
-	key_factors[1] = get_random_u32() | 1;
 }

@@ -28,7 +28,9 @@ struct cpu_state {
 	u8 eligible;		/* a bit for each lane whose filter @task passes */
 	u8 watched;		/* those of them that record it now */
 	u8 census;		/* lanes that are taking one: see log/census.h */
+	u8 with_others;		/* lanes that log every task's switches here: see log/others.c */
 	bool online;
+	u32 irq, softirq;	/* the XTRACE_INTERRUPT() of each that is being handled, or 0 */
 	u64 modes;		/* for xtrace_modes, while no writer is busy */
 	struct task_struct *task;	/* changes shortly before "current" does */
 };

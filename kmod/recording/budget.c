@@ -189,7 +189,7 @@ static void check_budget(struct work_struct *work)
 	mutex_lock(&xtrace_mutex);
 	if (lane_state(&recording->lane) == XTRACE_STATE_RUNNING) {
 		/* Dropped probes log until their grace period ends, so such periods are ignored. */
-		if (budget->ticket || recording->clock.paused) {
+		if (budget->ticket || recording->clock.paused || lane_is_paused(&recording->lane)) {
 			if (xtrace_settle_is_done(budget->ticket))
 				budget->ticket = 0;
 			begin_period(recording);

@@ -24,7 +24,7 @@
 #include "select/selection.h"
 #include "select/settle.h"
 
-#define KNOWN_FLAGS	(2 * XTRACE_RECORD_OOPS - 1)
+#define KNOWN_FLAGS	(2 * XTRACE_RECORD_REARMS - 1)
 #define DEFAULT_BUFFER	SZ_16M
 #define MILLION		1000000
 
@@ -64,15 +64,13 @@ static void recording_free(struct recording *recording)
 static void trigger_fired(struct work_struct *work)
 {
 	struct recording *recording = container_of(work, struct recording, trigger_work);
-	const struct triggers *triggers = &recording->lane.triggers;
+	bool stops;
 
-	if (atomic_read(&triggers->logged) == triggers->limit) {
-		xtrace_recording_stop(recording);
-		return;
-	}
 	mutex_lock(&recording->state_lock);
-	xtrace_triggers_publish(recording);
+	stops = xtrace_triggers_fired(recording);
 	mutex_unlock(&recording->state_lock);
+	if (stops)
+		xtrace_recording_stop(recording);
 }
 
 static void queue_trigger_work(struct irq_work *work)
@@ -130,7 +128,13 @@ static int recording_init(struct recording *recording, const struct xtrace_confi
 	if (xtrace_area_alloc(&recording->status_page, PAGE_SIZE, NUMA_NO_NODE))
 		return refuse(why, -ENOMEM, "out of memory");
 	lane->status = recording->status_page.address;
-	return xtrace_filter_init(&lane->filter, config, why);
+	recording->triggers_a_round = lane->triggers.limit;
+
+	err = xtrace_filter_init(&lane->filter, config, why);
+	if (!err && (config->flags & XTRACE_RECORD_SCHEDULER) &&
+	    !cpumask_subset(cpu_present_mask, lane->filter.cpus))
+		lane->info.flags |= XTRACE_RECORD_SOME_CPUS;
+	return err;
 }
 
 static int find_free_lane(struct xtrace_reason *why)
@@ -290,12 +294,9 @@ static void end_log(struct recording *recording)
 
 	mutex_lock(&recording->state_lock);
 	if (lane_state(lane) != XTRACE_STATE_STOPPED) {
-		xtrace_watch_set_live(lane, false);
-		WRITE_ONCE(lane->policy.closed, true);
-		xtrace_buffers_flush(lane);
-		lane->info.realtime = ktime_get_real_ns();
-		lane->info.stop_time = max(lane_now(lane), recording->clock.sound_at);
-		xtrace_triggers_publish(recording);
+		if (!lane_is_paused(lane))
+			xtrace_triggers_close_log(recording);
+		WRITE_ONCE(lane->status->paused, 0);
 		/* A reader that sees it stopped sees all that it has to read. */
 		smp_store_release(&lane->status->state, XTRACE_STATE_STOPPED);
 		wake_up_interruptible_all(&lane->policy.readers);

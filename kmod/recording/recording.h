@@ -4,6 +4,8 @@
  *  -------> CREATED -------> RUNNING ---------------------------> STOPPED ----------> freed
  *              `----------------------------------------------------^
  *
+ * With XTRACE_RECORD_REARMS, the last trigger only pauses it: see trigger.c.
+ *
  * It has its lane and its rings from creation until it is freed, a grace period after it stops.
  */
 #ifndef XTRACE_RECORDING_RECORDING_H
@@ -46,6 +48,9 @@ struct recording {
 	struct budget budget;
 	struct clock_check clock;
 	struct work_struct trigger_work;
+	int triggers_a_round;	/* from its start, or a REARM, to its last trigger */
+	struct catch last_catch;
+	u64 fired_at;		/* CLOCK_REALTIME; 0 if there is no @last_catch */
 	struct llist_node orphan;
 	u64 stop_ticket;	/* of the grace period after it stopped */
 	bool has_tracepoints;

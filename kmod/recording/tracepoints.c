@@ -36,6 +36,8 @@ static unsigned int users;
 /* Each exit comes before its entry, so that no interrupt is seen to begin and not to end. */
 static struct handler handlers[] = { HANDLER(sched_switch, xtrace_on_switch, false),
 				     HANDLER(sched_waking, xtrace_on_waking, false),
+				     HANDLER(sched_migrate_task, xtrace_on_migrate, false),
+				     HANDLER(softirq_raise, xtrace_on_softirq_raise, false),
 				     HANDLER(sched_process_fork, xtrace_on_fork, false),
 				     HANDLER(sched_process_exec, xtrace_on_exec, false),
 				     HANDLER(task_rename, xtrace_on_rename, false),

@@ -202,6 +202,13 @@ void xtrace_ring_reset(struct ring *ring)
 	ring->shared->tail = 0;
 }
 
+/* Takes the published chunks of a ring that is closed for overwritten. Any CPU may do that. */
+void xtrace_ring_discard(struct ring *ring)
+{
+	WARN_ON_ONCE(!ring->policy->closed);
+	arch_store_release_u64(&ring->shared->tail, read_count(&ring->shared->head));
+}
+
 const struct xtrace_record *xtrace_ring_peek(const struct ring *ring, u64 sequence,
 					     unsigned int *slots)
 {

@@ -46,6 +46,7 @@ void xtrace_ring_count_loss(struct ring *ring);
 void xtrace_ring_count_unhooked(struct ring *ring);
 bool xtrace_ring_flush(struct ring *ring);
 void xtrace_ring_reset(struct ring *ring);
+void xtrace_ring_discard(struct ring *ring);
 
 /* Reads a chunk from any CPU, without synchronization. Its records may be torn. */
 const struct xtrace_record *xtrace_ring_peek(const struct ring *ring, u64 sequence,

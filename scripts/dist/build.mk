@@ -35,6 +35,8 @@ install-tool: xtracectl man
 	install -D -m 644 -t '$(man_dir)/man5' build/man/*.5
 	install -D -m 644 -t '$(man_dir)/man8' build/man/*.8
 	install -D -m 644 -t '$(prefix_dir)/share/doc/xtracectl' $(filter-out %/format.md,$(wildcard docs/*.md))
+	sed 's|#BINDIR#|$(PREFIX)/bin|' scripts/dist/xtrace-flight.service > build/xtrace-flight.service
+	install -D -m 644 -t '$(prefix_dir)/lib/systemd/system' build/xtrace-flight.service
 	install -D -m 644 scripts/dist/completion.bash '$(bash_completion)'
 	install -D -m 644 scripts/dist/completion.zsh '$(zsh_completion)'
 
@@ -55,7 +57,7 @@ uninstall:
 	rm -f '$(prefix_dir)'/bin/xtracectl '$(prefix_dir)'/bin/xtrace-make
 	rm -rf '$(prefix_dir)'/include/xtrace '$(prefix_dir)'/lib/xtrace '$(prefix_dir)'/share/doc/xtracectl
 	rm -f '$(man_dir)'/man1/xtrace-make.1 '$(man_dir)'/man5/xtrace.data.5 '$(man_dir)'/man8/xtracectl*.8
-	rm -f '$(bash_completion)' '$(zsh_completion)'
+	rm -f '$(bash_completion)' '$(zsh_completion)' '$(prefix_dir)/lib/systemd/system/xtrace-flight.service'
 	for module in '$(DESTDIR)$(MODULE_DIR)'/*/extra/xtrace.ko; do \
 		[ -e "$$module" ] || continue; \
 		rm "$$module" && $(call depmod,"$$(basename "$${module%/extra/*}")") || exit; \

@@ -79,7 +79,7 @@ struct xtrace_info {
 	__u64 buffer_size;
 	__u64 now;		/* the clock, at this ioctl */
 	__u64 start_time;	/* the clock at START, or 0 */
-	__u64 stop_time;	/* the clock when it stopped, or 0 */
+	__u64 stop_time;	/* the clock when it stopped or paused, or 0 */
 	__u64 start_realtime;	/* CLOCK_REALTIME at START, in nanoseconds */
 	__u32 call_cost_ps;	/* picoseconds that the fastest way adds to a call, at CREATE */
 	__u32 inner_cost_ps;	/* the part of that which falls between the call's own two times */
@@ -120,6 +120,12 @@ struct xtrace_note {
 /* Bytes that a recording keeps for whoever attaches to it, such as what its plans mean. */
 #define XTRACE_IOC_SET_NOTE	_IOW(XTRACE_IOC_MAGIC, 0x49, struct xtrace_note)
 #define XTRACE_IOC_GET_NOTE	_IOR(XTRACE_IOC_MAGIC, 0x4a, struct xtrace_note)
+/*
+ * Empties the rings of a recording that its last trigger has paused, and lets it go on for as
+ * many triggers again. The argument is how many have fired, all of which the caller has saved.
+ * If it is not paused, or more have fired, the error is EALREADY.
+ */
+#define XTRACE_IOC_REARM	_IO(XTRACE_IOC_MAGIC, 0x4b)
 
 /*
  * Mappings, all MAP_SHARED, and read-only but for READER. Those of a CPU fail
@@ -140,6 +146,10 @@ struct xtrace_status {
 	__u32 functions;	/* changes when a function joins, before its first record */
 	__u32 rings;		/* changes when a CPU gets a ring */
 	__u32 triggers;		/* how many have fired */
+	__u32 paused;		/* 1 from its last trigger until REARM; its state stays RUNNING */
+	__u32 reserved;
+	/* The clock when the last call began that met a trigger; valid while it is paused. */
+	__aligned_u64 caught_start;
 };
 
 /*

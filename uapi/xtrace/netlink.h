@@ -160,6 +160,10 @@ enum xtrace_owner_attribute {
 	XTRACE_OWNER_A_BUFFER_SIZE,	/* u64 */
 	XTRACE_OWNER_A_LOST,		/* u64 */
 	XTRACE_OWNER_A_TARGET_GONE,	/* flag: its processes have ended, or its cgroup is removed */
+	XTRACE_OWNER_A_PAUSED,		/* flag: as xtrace_status.paused */
+	XTRACE_OWNER_A_TRIGGERS,	/* u32: how many have fired */
+	XTRACE_OWNER_A_FIRED_BY,	/* string: the function of the last, if any */
+	XTRACE_OWNER_A_FIRED_AT,	/* u64: CLOCK_REALTIME just after that, in nanoseconds */
 	__XTRACE_OWNER_A_MAX
 };
 

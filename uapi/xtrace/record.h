@@ -178,7 +178,8 @@
  * that is not watched. A TASK of either kind with the key of the task that runs is no switch.
  */
 #define XTRACE_KIND_OTHER_TASK	33
-#define XTRACE_KIND_OTHER_LEAVE	34	/* Value: its key */
+/* Value: its key. With XTRACE_LEAVE_UNWATCHED it is the CPU that is no longer logged. */
+#define XTRACE_KIND_OTHER_LEAVE	34
 
 /* The current task has made another. Value: that one's key. */
 #define XTRACE_KIND_FORK	35
@@ -191,6 +192,7 @@
  * Value: the XTRACE_INTERRUPT() that raises it, or 0 for the current task.
  */
 #define XTRACE_KIND_RAISE	37
+#define XTRACE_RAISER_UNKNOWN	0xffffffffU	/* an interrupt that has no tracepoint */
 
 /*
  * In a recording with triggers: repeats the LEAVE of a task that has been away for over a

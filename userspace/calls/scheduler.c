@@ -83,8 +83,8 @@ static bool decode(const struct calls *calls, struct turn *turn, const struct xt
 			turn->kind = TURN_GAP;
 		return turn->kind == TURN_GAP || (task && turn->detail <= XTRACE_LEAVE_DEAD);
 	case XTRACE_KIND_OTHER_LEAVE:
-		turn->kind = TURN_LEAVE;
-		return turn->detail <= XTRACE_LEAVE_DEAD;
+		turn->kind = turn->detail <= XTRACE_LEAVE_DEAD ? TURN_LEAVE : TURN_GAP;
+		return true;
 	case XTRACE_KIND_WAKE:
 		turn->kind = TURN_WAKE;
 		turn->task = &wakeup->waker;

@@ -53,6 +53,8 @@ const struct option_row saving_options[] = {
 	  "'NAME>TIME' or NAME=ERRNO: keep only the moments up to such a call, and stop there",
 	  .repeats = true },
 	{ "count", OPTION_COUNT, "N", "stop after N triggers instead of the first" },
+	{ "no-other-tasks", OPTION_NO_OTHER_TASKS, NULL,
+	  "leave out how unwatched tasks are scheduled, which explain follows a wait through" },
 	{},
 };
 
@@ -253,6 +255,9 @@ void recording_option(struct record_options *options, int option)
 		break;
 	case OPTION_MAX_OVERHEAD:
 		options->max_overhead = option_percent("--max-overhead", optarg);
+		break;
+	case OPTION_NO_OTHER_TASKS:
+		options->flags &= ~XTRACE_RECORD_SCHEDULER;
 		break;
 	case OPTION_SHARE:
 		break;

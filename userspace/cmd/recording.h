@@ -20,6 +20,7 @@ enum {
 	OPTION_VALUE,
 	OPTION_WHERE,
 	OPTION_STACK,
+	OPTION_NO_OTHER_TASKS,
 };
 
 /* A verb that does not take one of these tables includes it hidden, and says why it refuses. */

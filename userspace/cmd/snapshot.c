@@ -11,6 +11,7 @@ enum {
 	OPTION_LAST = OPTION_VERB,
 	OPTION_ID,
 	OPTION_SOURCE,
+	OPTION_NO_REARM,
 };
 
 static int run(int argc, char **argv)
@@ -33,6 +34,9 @@ static int run(int argc, char **argv)
 		case OPTION_ID:
 			id = option_number("--id", optarg, 1, UINT32_MAX);
 			break;
+		case OPTION_NO_REARM:
+			destination.leaves_paused = true;
+			break;
 		case OPTION_SOURCE:
 			options.source = true;
 			if (optarg)
@@ -49,6 +53,8 @@ static const struct option_row option_table[] = {
 	INCLUDE(output_option),
 	{ "last", OPTION_LAST, "TIME", "only the last moments, such as 500ms" },
 	{ "id", OPTION_ID, "ID", "which recorder, if several are running ('status' lists them)" },
+	{ "no-rearm", OPTION_NO_REARM, NULL,
+	  "after a trigger, let the recorder keep what it holds" },
 	{ "source", OPTION_SOURCE, "[=PATH]", "store source lines, from debug information",
 	  .repeats = true },
 	FORMAT_OPTIONS("sum up on standard output"),
@@ -57,5 +63,6 @@ static const struct option_row option_table[] = {
 
 VERB(snapshot, .group = VERB_RECORD, .summary = "Save what the flight recorder holds",
      .usage = "[OPTIONS]",
-     .description = "Writes the flight recorder's buffers to a file. The recorder runs on.",
+     .description =
+	     "Writes the flight recorder's buffers to a file. The recorder runs on, and one that a trigger has stopped is armed again.",
      .options = option_table, .run = run);

@@ -7,7 +7,9 @@
 
 static int run(int argc, char **argv)
 {
-	struct record_options options = { .engine = "kmod", .flags = XTRACE_RECORD_FLIGHT };
+	struct record_options options = { .engine = "kmod",
+					  .flags = XTRACE_RECORD_FLIGHT | XTRACE_RECORD_REARMS |
+						   XTRACE_RECORD_SCHEDULER };
 	int option, status;
 
 	while ((option = next_option(argc, argv)) != -1) {

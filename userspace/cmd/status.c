@@ -1,24 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <pwd.h>
 #include <string.h>
+#include <time.h>
 
 #include "arch/arch.h"
 #include "base/format.h"
 #include "base/memory.h"
+#include "base/parse.h"
 #include "base/text.h"
 #include "cmd/parser.h"
 #include "engine/kmod/control.h"
 
 #define MOST_NAMED 20
 
+static struct formatted format_date(uint64_t realtime)
+{
+	time_t seconds = (time_t)(realtime / NSEC_PER_SEC);
+	struct formatted date;
+	struct tm fields;
+
+	strftime(date.text, sizeof(date.text), "%FT%T%z", localtime_r(&seconds, &fields));
+	return date;
+}
+
 static void add_owner(struct table *table, const struct owner *owner)
 {
 	static const char *const states[] = { "starting", "running", "stopped" };
+	uint32_t state = owner->paused ? XTRACE_STATE_STOPPED : owner->state;
 	const struct passwd *user = getpwuid(owner->uid);
 
 	table_add_number(table, owner->id);
 	table_add_text(table, owner->flags & XTRACE_RECORD_FLIGHT ? "flight" : "stream");
-	table_add_text(table, owner->state < ARRAY_SIZE(states) ? states[owner->state] : NULL);
+	table_add_text(table, state < ARRAY_SIZE(states) ? states[state] : NULL);
 	table_add_number(table, owner->persistent);
 	if (owner->pid)
 		table_add_number(table, owner->pid);
@@ -33,6 +46,9 @@ static void add_owner(struct table *table, const struct owner *owner)
 	table_add_number(table, (int64_t)owner->buffer_size);
 	table_add_number(table, (int64_t)owner->lost);
 	table_add_number(table, owner->target_gone);
+	table_add_number(table, owner->triggers);
+	table_add_text(table, owner->fired_at ? owner->fired_by : NULL);
+	table_add_text(table, owner->fired_at ? format_date(owner->fired_at).text : NULL);
 }
 
 static struct table *tabulate(const struct module_status *status)
@@ -45,6 +61,8 @@ static struct table *tabulate(const struct module_status *status)
 		{ "clock", "CLOCK", COLUMN_TEXT },	 { "functions", "FUNCTIONS", COLUMN_COUNT },
 		{ "dropped", "DROPPED", COLUMN_COUNT },	 { "buffer_size", "BUFFER", COLUMN_SIZE },
 		{ "lost_events", "LOST", COLUMN_COUNT }, { "target_gone", NULL, COLUMN_BOOLEAN },
+		{ "triggers", NULL, COLUMN_COUNT },	 { "fired_by", NULL, COLUMN_TEXT },
+		{ "fired_at", NULL, COLUMN_TEXT },
 	};
 	struct table *table = table_new(columns, ARRAY_SIZE(columns));
 
@@ -86,6 +104,20 @@ static void print_if_enabled(void *context, const struct choice *function)
 	putchar('\n');
 }
 
+static void print_news(const struct owner *owner)
+{
+	if (owner->target_gone)
+		printf("Recording %u watches nothing: its processes are gone, or its cgroup is until it is made again\n",
+		       owner->id);
+	if (!owner->fired_at)
+		return;
+	printf("Recording %u: %u trigger%s fired, %sby ", owner->id, owner->triggers,
+	       plural(owner->triggers), owner->triggers > 1 ? "the last " : "");
+	text_print(stdout, owner->fired_by);
+	printf(" at %s%s\n", format_date(owner->fired_at).text,
+	       owner->paused ? "; 'xtracectl snapshot' saves that, and arms it again" : "");
+}
+
 static void print_for_people(const struct module_status *status, const struct selection *rules,
 			     const struct table *recordings)
 {
@@ -116,9 +148,7 @@ static void print_for_people(const struct module_status *status, const struct se
 	if (status->nr_owners)
 		table_print(recordings, OUTPUT_TEXT);
 	for (size_t i = 0; i < status->nr_owners; i++)
-		if (status->owners[i].target_gone)
-			printf("Recording %u watches nothing: its processes are gone, or its cgroup is until it is made again\n",
-			       status->owners[i].id);
+		print_news(&status->owners[i]);
 }
 
 static int run(int argc, char **argv)
@@ -152,5 +182,5 @@ static const struct option_row option_table[] = {
 VERB(status, .group = VERB_PREPARE, .summary = "Show what is enabled, and who is recording",
      .usage = "[--json | --csv]",
      .description = "Shows the enabled functions, what waits for modules, and each recording "
-		    "with its owner and its losses.",
+		    "with its owner, its losses and the triggers that have fired.",
      .options = option_table, .run = run);

@@ -14,6 +14,12 @@ void dropped_free(struct dropped *dropped)
 	free(dropped->told);
 }
 
+void dropped_begin_file(struct dropped *dropped)
+{
+	free(dropped->ids);
+	*dropped = (struct dropped){ .told = dropped->told, .nr_told = dropped->nr_told };
+}
+
 void dropped_find(struct dropped *dropped, const struct xtrace_chunk *chunk, uint64_t since)
 {
 	const struct xtrace_record *end = chunk_end(chunk);

@@ -23,6 +23,8 @@ struct dropped {
 	uint64_t oldest; /* the time of the oldest chunk, or 0 */
 };
 
+/* Forgets what the chunks so far have held. */
+void dropped_begin_file(struct dropped *dropped);
 void dropped_free(struct dropped *dropped);
 /* Takes note of the chunk's OFF records from @since on. */
 void dropped_find(struct dropped *dropped, const struct xtrace_chunk *chunk, uint64_t since);

@@ -58,11 +58,11 @@ static void put_back(void)
 
 void earlier_move_aside(const char *path)
 {
+	if (faccessat(AT_FDCWD, path, F_OK, AT_SYMLINK_NOFOLLOW))
+		return;
 	current = xstrdup(path);
 	old = xasprintf("%s.old", path);
 	older = xasprintf("%s.older", path);
-	if (faccessat(AT_FDCWD, path, F_OK, AT_SYMLINK_NOFOLLOW))
-		return;
 
 	/* Its recorder was killed, and had moved a whole one aside. */
 	if (is_cut_short(path) && !access(old, F_OK)) {

@@ -36,7 +36,7 @@ struct record_options {
 	uint64_t duration;
 	enum xtrace_clock clock;
 	uint32_t max_overhead;	/* parts in a million */
-	uint32_t flags;		/* XTRACE_RECORD_{FLIGHT,ARGS,OOPS} */
+	uint32_t flags;		/* XTRACE_RECORD_{FLIGHT,ARGS,OOPS,SCHEDULER,REARMS} */
 	unsigned int arguments; /* with XTRACE_RECORD_ARGS: how many */
 	bool source;
 };

@@ -72,6 +72,7 @@ bool output_close(struct output *output)
 
 	output_flush(output);
 	take_result(output, writer_close(output->writer));
+	output->writer = NULL;
 	if (!fstat(output->fd, &status) && S_ISREG(status.st_mode))
 		output->bytes = status.st_size;
 	take_result(output, close(output->fd) ? -errno : 0);

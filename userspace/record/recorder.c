@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/format.h"
@@ -10,9 +11,11 @@
 #include "base/terminal.h"
 #include "base/text.h"
 #include "base/wide.h"
+#include "engine/kmod/kmod.h"
 #include "file/builder.h"
 #include "file/gaps.h"
-#include "record/output.h"
+#include "record/catches.h"
+#include "record/interrupts.h"
 #include "record/session.h"
 #include "record/sieve.h"
 
@@ -24,8 +27,28 @@ struct recorder {
 	struct session session;
 	struct output output;
 	const struct destination *destination;
-	struct sieve *sieve; /* or NULL */
+	struct sieve *sieve;	/* or NULL */
+	struct catches catches; /* in @output */
+
+	/* With --switch-output. */
+	char *path;
+	uint64_t *lost_before, *lost; /* by CPU: before this file, and so far */
 };
+
+static void open_output(struct recorder *recorder)
+{
+	const struct destination *destination = recorder->destination;
+
+	if (recorder->output.writer)
+		return;
+	if (destination->switches) {
+		free(recorder->path);
+		recorder->path = series_next(destination->path);
+	}
+	interrupts_name(recorder->session.recording);
+	output_open(&recorder->output, recorder->path ?: destination->path,
+		    recorder->session.recording);
+}
 
 static bool ends_before(const struct xtrace_chunk *chunk, uint64_t time)
 {
@@ -43,6 +66,19 @@ static void write_chunk(void *output, const struct xtrace_chunk *chunk)
 	output_add(output, chunk);
 }
 
+/* Each file of a series counts only its own losses. */
+static void write_rebased(struct recorder *recorder, const struct xtrace_chunk *chunk)
+{
+	union chunk_buffer copy;
+
+	memcpy(&copy, chunk, MIN(chunk->size, sizeof(copy)));
+	if (chunk->cpu < recorder->session.engine->info.nr_cpus) {
+		recorder->lost[chunk->cpu] = chunk->lost;
+		copy.chunk.lost -= recorder->lost_before[chunk->cpu];
+	}
+	output_add(&recorder->output, &copy.chunk);
+}
+
 static void take_chunk(struct session *session, const struct xtrace_chunk *chunk)
 {
 	struct recorder *recorder = container_of(session, struct recorder, session);
@@ -50,15 +86,18 @@ static void take_chunk(struct session *session, const struct xtrace_chunk *chunk
 	if (recorder->destination->last && ends_before(chunk, session->recording->info.start_time))
 		return;
 	/* Not before, so that a command that cannot be run costs no earlier recording. */
-	if (!recorder->output.writer)
-		output_open(&recorder->output, recorder->destination->path, session->recording);
+	open_output(recorder);
+	if (session->engine->info.flags & XTRACE_RECORD_FLIGHT)
+		catches_find(&recorder->catches, chunk);
 	if (recorder->sieve)
 		sieve_add(recorder->sieve, chunk);
+	else if (recorder->destination->switches)
+		write_rebased(recorder, chunk);
 	else
 		output_add(&recorder->output, chunk);
 }
 
-static json_t *summary(const struct recorder *recorder)
+static json_t *summary(const struct recorder *recorder, size_t triggers)
 {
 	const struct session *session = &recorder->session;
 	const struct recording *recording = session->recording;
@@ -68,12 +107,11 @@ static json_t *summary(const struct recorder *recorder)
 			 recording->info.engine, "clock", recording->info.clock, "duration_ns",
 			 (json_int_t)recording_time(recording, recording->stop_time), "calls",
 			 (json_int_t)output->calls, "bytes", (json_int_t)output->bytes,
-			 "lost_events", (json_int_t)recording->lost, "triggers",
-			 session->engine->triggers, "dropped",
-			 dropped_json(&session->dropped, recording));
+			 "lost_events", (json_int_t)recording->lost, "triggers", (int)triggers,
+			 "dropped", dropped_json(&session->dropped, recording));
 }
 
-static void sum_up(const struct recorder *recorder)
+static void sum_up(const struct recorder *recorder, size_t triggers)
 {
 	const struct session *session = &recorder->session;
 	const struct output *output = &recorder->output;
@@ -81,12 +119,12 @@ static void sum_up(const struct recorder *recorder)
 
 	recording_warn_of_gaps(session->recording, engine->info.buffer_size);
 	dropped_say(&session->dropped, session->recording);
-	if (engine->triggers)
-		note("%u trigger%s fired", engine->triggers, plural(engine->triggers));
+	if (triggers)
+		note("%zu trigger%s fired", triggers, plural(triggers));
 	else if (session->options->nr_triggers)
 		note("no trigger fired; the file has the last moments");
 	if (recorder->destination->format != OUTPUT_TEXT)
-		summary_print(summary(recorder), recorder->destination->format);
+		summary_print(summary(recorder, triggers), recorder->destination->format);
 	else if (!output->error)
 		note("wrote %s call%s to %s (%s)", format_count((int64_t)output->calls).text,
 		     plural(output->calls), output->path, format_size(output->bytes).text);
@@ -100,23 +138,66 @@ static void date_from_end(struct recording *recording, const struct xtrace_info 
 			info->realtime - recording_time(recording, info->stop_time ?: info->now);
 }
 
-static int finish(struct recorder *recorder)
+/* Returns false if it could not all be written. */
+static bool end_file(struct recorder *recorder)
 {
 	struct session *session = &recorder->session;
+	const struct xtrace_info *info = &session->engine->info;
+	size_t triggers = recorder->catches.count;
 	bool written;
-	int status;
 
-	date_from_end(session->recording, &session->engine->info);
-	dropped_restore(&session->dropped, session->recording->info.start_time,
-			session->engine->info.nr_cpus, &session->sink);
-	if (!recorder->output.writer)
-		output_open(&recorder->output, recorder->destination->path, session->recording);
+	session->recording->stop_time = info->stop_time ?: info->now;
+	date_from_end(session->recording, info);
+	dropped_restore(&session->dropped, session->recording->info.start_time, info->nr_cpus,
+			&session->sink);
+	open_output(recorder);
 	if (recorder->sieve)
 		sieve_close(recorder->sieve);
+	catches_write(&recorder->catches, info->nr_cpus + 1, &recorder->output);
 	written = output_close(&recorder->output);
-	sum_up(recorder);
+	sum_up(recorder, triggers);
 	fflush(stdout);
-	status = session_close(session);
+	return written;
+}
+
+/* A file that has no catch yet stays open for the next. */
+static void switch_output(struct recorder *recorder)
+{
+	const struct destination *destination = recorder->destination;
+	struct session *session = &recorder->session;
+
+	if (!recorder->catches.count)
+		return;
+	session->recording->lost = 0;
+	for (uint32_t cpu = 0; cpu < session->engine->info.nr_cpus; cpu++) {
+		session->recording->lost += recorder->lost[cpu] - recorder->lost_before[cpu];
+		recorder->lost_before[cpu] = recorder->lost[cpu];
+	}
+	session->recording->missed = MIN(session->recording->missed, session->recording->lost);
+	if (end_file(recorder))
+		series_prune(destination->path, recorder->path, destination->bound);
+	dropped_begin_file(&session->dropped);
+}
+
+static bool end_series(struct recorder *recorder)
+{
+	switch_output(recorder);
+	if (recorder->output.writer) {
+		output_close(&recorder->output);
+		unlink(recorder->path);
+	}
+	if (!recorder->session.engine->triggers)
+		note("no trigger fired, so no file was written");
+	free(recorder->path);
+	free(recorder->lost);
+	free(recorder->lost_before);
+	return !recorder->output.error;
+}
+
+static int finish(struct recorder *recorder, bool written)
+{
+	int status = session_close(&recorder->session);
+
 	return written ? status : STATUS_FAILED;
 }
 
@@ -155,12 +236,16 @@ int record_to_file(const struct record_options *options, const struct destinatio
 	if (options->min_time)
 		recorder.sieve = sieve_open(&session->recording->info, write_chunk,
 					    &recorder.output);
+	if (destination->switches) {
+		recorder.lost = xcalloc(session->engine->info.nr_cpus, sizeof(uint64_t));
+		recorder.lost_before = xcalloc(session->engine->info.nr_cpus, sizeof(uint64_t));
+	}
 	/* The functions' names come with the first drain: better before the command is busy. */
 	if (watches_command(options))
 		session_drain(session, false);
 	session_run(session);
-	if (!recorder.output.writer)
-		output_open(&recorder.output, destination->path, session->recording);
+	if (!destination->switches)
+		open_output(&recorder);
 
 	start = flushed = monotonic_ns();
 	while (!recorder.output.error && session_wait(session, -1, WAKE_PERIOD)) {
@@ -168,7 +253,9 @@ int record_to_file(const struct record_options *options, const struct destinatio
 		bool due = now - flushed >= FLUSH_PERIOD;
 
 		session_drain(session, due && !options->nr_triggers);
-		if (due) {
+		if (destination->switches) {
+			switch_output(&recorder);
+		} else if (due) {
 			if (recorder.sieve)
 				sieve_flush(recorder.sieve);
 			output_flush(&recorder.output);
@@ -178,14 +265,22 @@ int record_to_file(const struct record_options *options, const struct destinatio
 	}
 	session_stop(session);
 	progress_clear();
-	return finish(&recorder);
+	return finish(&recorder,
+		      destination->switches ? end_series(&recorder) : end_file(&recorder));
 }
 
-static void keep_last(struct recording_info *info, uint64_t now, uint64_t last)
+/* Or more, to have all of a call that began at @caught. */
+static void keep_last(struct recording_info *info, uint64_t now, uint64_t last, uint64_t caught)
 {
 	uint64_t ticks = multiply_divide(last, info->clock_hz, 0, NSEC_PER_SEC);
 	uint64_t skipped;
 
+	if (caught && now - caught > ticks) {
+		ticks = now - caught;
+		last = multiply_divide(ticks, NSEC_PER_SEC, 0, info->clock_hz);
+		note("keeping the last %s, since the call began that met the trigger",
+		     format_duration((int64_t)last).text);
+	}
 	if (ticks >= now - info->start_time)
 		return;
 	skipped = now - info->start_time - ticks;
@@ -200,14 +295,17 @@ int snapshot_to_file(uint32_t id, const struct record_options *options,
 	struct recorder recorder = { .session.take_chunk = take_chunk, .destination = destination };
 	struct session *session = &recorder.session;
 	const struct xtrace_info *info;
+	bool written;
 
 	check_destination(destination);
 	session_attach(session, options, id);
 	info = &session->engine->info;
 	if (destination->last)
 		keep_last(&session->recording->info, info->stop_time ?: info->now,
-			  destination->last);
+			  destination->last, kmod_caught_start(session->engine));
 	session_drain(session, true);
-	session->recording->stop_time = info->stop_time ?: info->now;
-	return finish(&recorder);
+	written = end_file(&recorder);
+	if (written && !destination->leaves_paused && kmod_rearm(session->engine))
+		note("flight recorder %u is armed again", id);
+	return finish(&recorder, written);
 }

@@ -169,6 +169,11 @@ static struct engine *bpf_open(const struct engine_request *request)
 		.buffer_size = recording->programs.ring_size,
 	};
 
+	for (unsigned int cpu = 0; cpu < recording->programs.nr_rings; cpu++)
+		if (engine->info.flags & XTRACE_RECORD_SCHEDULER &&
+		    programs_ring(&recording->programs, cpu)->filtered)
+			engine->info.flags |= XTRACE_RECORD_SOME_CPUS;
+
 	recording->hooks = (struct hooks){ .programs = &recording->programs,
 					   .functions = &functions };
 	cost_measure_before(&recording->costs, &recording->hooks, captures, hooking);

@@ -80,6 +80,7 @@ static struct settings settings_for(const struct engine_request *request, size_t
 		.by_cgroup = !!(config->flags & XTRACE_RECORD_CGROUP),
 		.by_process = config->nr_pids > 0,
 		.captures = config->flags & XTRACE_RECORD_ARGS,
+		.with_others = config->flags & XTRACE_RECORD_SCHEDULER,
 	};
 
 	for (size_t i = 0; i < request->choices.count; i++) {
@@ -134,7 +135,10 @@ static void load(struct programs *programs, const struct engine_request *request
 	bpf_program__set_autoload(skeleton->progs.tracepoint_fires, request->nr_tracepoints);
 	bpf_program__set_autoload(skeleton->progs.multi_entry, functions->multi_attach);
 	bpf_program__set_autoload(skeleton->progs.multi_exit, functions->multi_attach);
-	bpf_program__set_autoload(skeleton->progs.task_forks, settings.by_process);
+	bpf_program__set_autoload(skeleton->progs.task_forks,
+				  settings.by_process || settings.with_others);
+	bpf_program__set_autoload(skeleton->progs.task_migrates, settings.with_others);
+	bpf_program__set_autoload(skeleton->progs.softirq_is_raised, settings.with_others);
 	bpf_program__set_autoload(skeleton->progs.task_moves, settings.by_cgroup);
 	bpf_program__set_autoload(skeleton->progs.cgroup_goes, settings.by_cgroup);
 	bpf_program__set_autoload(skeleton->progs.cgroup_comes, settings.by_cgroup);

@@ -28,6 +28,7 @@ static void read_owner(const struct nlattr *nest, struct owner *owner)
 		[XTRACE_OWNER_A_CLOCK] = &owner->clock,
 		[XTRACE_OWNER_A_FUNCTIONS] = &owner->functions,
 		[XTRACE_OWNER_A_DROPPED] = &owner->dropped,
+		[XTRACE_OWNER_A_TRIGGERS] = &owner->triggers,
 	};
 	const struct nlattr *attribute;
 
@@ -39,6 +40,13 @@ static void read_owner(const struct nlattr *nest, struct owner *owner)
 		else if (type == XTRACE_OWNER_A_NAME)
 			snprintf(owner->name, sizeof(owner->name), "%s",
 				 mnl_attr_get_str(attribute));
+		else if (type == XTRACE_OWNER_A_FIRED_BY)
+			snprintf(owner->fired_by, sizeof(owner->fired_by), "%s",
+				 mnl_attr_get_str(attribute));
+		else if (type == XTRACE_OWNER_A_FIRED_AT)
+			owner->fired_at = mnl_attr_get_u64(attribute);
+		else if (type == XTRACE_OWNER_A_PAUSED)
+			owner->paused = true;
 		else if (type == XTRACE_OWNER_A_PERSISTENT)
 			owner->persistent = true;
 		else if (type == XTRACE_OWNER_A_TARGET_GONE)

@@ -9,10 +9,10 @@
 #include "engine/engine.h"
 
 struct owner {
-	uint32_t id, pid, uid, flags, state, clock, functions, dropped;
-	uint64_t buffer_size, lost;
-	bool persistent, target_gone;
-	char name[32];
+	uint32_t id, pid, uid, flags, state, clock, functions, dropped, triggers;
+	uint64_t buffer_size, lost, fired_at;
+	bool persistent, target_gone, paused;
+	char name[32], fired_by[64];
 };
 
 struct module_status {

@@ -124,6 +124,22 @@ void kmod_persist(struct engine *engine, bool persist)
 		persist ? "leave the flight recorder running" : "end the flight recorder");
 }
 
+uint64_t kmod_caught_start(struct engine *engine)
+{
+	const struct xtrace_status *status = to_kmod(engine)->status;
+
+	return __atomic_load_n(&status->paused, __ATOMIC_ACQUIRE) ? status->caught_start : 0;
+}
+
+bool kmod_rearm(struct engine *engine)
+{
+	if (!ioctl(engine->fd, XTRACE_IOC_REARM, engine->triggers))
+		return true;
+	if (errno != EALREADY)
+		warning("cannot arm the flight recorder again: %m");
+	return false;
+}
+
 void kmod_set_note(struct engine *engine, const struct xtrace_note *note)
 {
 	command(engine->fd, XTRACE_IOC_SET_NOTE, (uintptr_t)note,

@@ -7,9 +7,13 @@
 
 void kmod_persist(struct engine *engine, bool persist);
 struct engine *kmod_attach(uint32_t id);
-
-extern const struct engine_ops kmod_engine;
+/* If its last trigger has paused it, the clock when that call began; else 0. */
+uint64_t kmod_caught_start(struct engine *engine);
+/* Returns false unless it was paused, by a trigger that has been drained. */
+bool kmod_rearm(struct engine *engine);
 void kmod_set_note(struct engine *engine, const struct xtrace_note *note);
 void kmod_get_note(struct engine *engine, struct xtrace_note *note);
+
+extern const struct engine_ops kmod_engine;
 
 #endif

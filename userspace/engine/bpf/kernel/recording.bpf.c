@@ -131,6 +131,8 @@ int BPF_PROG(task_switches, bool preempted, struct task_struct *previous, struct
 	}
 	if (ring->watched)
 		unwatch(ring, ring->parked ? reason | LEAVE_PARKED : reason);
+	else if (with_others(ring))
+		log_record(ring, sized_tag(XTRACE_KIND_OTHER_LEAVE, reason, 0), key);
 
 	/* A trampoline's programs can be preempted, and run with migration disabled. */
 	if (is_pinned(previous))
@@ -139,7 +141,23 @@ int BPF_PROG(task_switches, bool preempted, struct task_struct *previous, struct
 		ring->parked--;
 
 	review(ring, next);
+	announce_other(ring, next, NULL);
 	return 0;
+}
+
+static __always_inline void log_interrupts_wake(struct ring *ring, __u32 by, __u32 key)
+{
+	struct xtrace_record *record = reserve(ring,
+					       sizeof(*record) + sizeof(struct xtrace_wakeup));
+	struct xtrace_wakeup *wakeup = (void *)(record + 1);
+
+	if (!record)
+		return;
+	describe(&wakeup->waker, bpf_get_current_task_btf(), NULL);
+	wakeup->time = record->time;
+	wakeup->cpu = bpf_get_smp_processor_id();
+	wakeup->interrupt = ring->irq ?: ring->softirq;
+	commit(record, sized_tag(XTRACE_KIND_WAKE, by, sizeof(*wakeup)), key);
 }
 
 SEC("tp_btf/sched_waking")
@@ -148,12 +166,37 @@ int BPF_PROG(task_wakes, struct task_struct *task)
 	struct ring *ring = this_ring();
 	__u32 by;
 
-	if (!ring || !is_eligible(task) || !passes_under(task))
+	if (!ring || !(with_others(ring) || (is_eligible(task) && passes_under(task))))
 		return 0;
-	by = ring->in_irq     ? XTRACE_WAKE_BY_IRQ :
-	     ring->in_softirq ? XTRACE_WAKE_BY_SOFTIRQ :
-				XTRACE_WAKE_BY_TASK;
-	log_task(ring, XTRACE_KIND_WAKE, by, task_key(task), bpf_get_current_task_btf(), NULL);
+	by = ring->irq	   ? XTRACE_WAKE_BY_IRQ :
+	     ring->softirq ? XTRACE_WAKE_BY_SOFTIRQ :
+			     XTRACE_WAKE_BY_TASK;
+	if (settings.with_others && by != XTRACE_WAKE_BY_TASK)
+		log_interrupts_wake(ring, by, task_key(task));
+	else
+		log_task(ring, XTRACE_KIND_WAKE, by, task_key(task), bpf_get_current_task_btf(),
+			 NULL);
+	return 0;
+}
+
+SEC("tp_btf/sched_migrate_task")
+int BPF_PROG(task_migrates, struct task_struct *task, int cpu)
+{
+	struct ring *ring = this_ring();
+
+	if (with_others(ring))
+		log_record(ring, sized_tag(XTRACE_KIND_MIGRATE, cpu, 0), task_key(task));
+	return 0;
+}
+
+SEC("tp_btf/softirq_raise")
+int BPF_PROG(softirq_is_raised, unsigned int number)
+{
+	struct ring *ring = this_ring();
+
+	if (with_others(ring) && DEFERRING_SOFTIRQS >> number & 1)
+		log_record(ring, sized_tag(XTRACE_KIND_RAISE, number, 0),
+			   ring->irq ?: ring->softirq);
 	return 0;
 }
 
@@ -165,7 +208,10 @@ SEC("tp_btf/sched_wakeup_new")
 int BPF_PROG(task_forks, struct task_struct *child)
 {
 	struct task_struct *parent = bpf_get_current_task_btf();
+	struct ring *ring = this_ring();
 
+	if (with_others(ring))
+		log_record(ring, sized_tag(XTRACE_KIND_FORK, 0, 0), task_key(child));
 	if (settings.by_process && child->tgid != parent->tgid)
 		set_followed(child->tgid, is_followed(parent->tgid));
 	return 0;
@@ -193,8 +239,11 @@ int BPF_PROG(task_renames, struct task_struct *task, const char *name)
 	struct task_struct *current = bpf_get_current_task_btf();
 	struct ring *ring = this_ring();
 
-	if (ring && ring->watched && task->pid == current->pid)
+	if (!ring || task->pid != current->pid)
+		return 0;
+	if (ring->watched)
 		announce(ring, current, XTRACE_TASK_RENAMED, name);
+	announce_other(ring, current, name);
 	return 0;
 }
 
@@ -243,6 +292,7 @@ int BPF_PROG(cgroup_comes, struct cgroup *cgroup, const char *path)
 
 static __always_inline int log_interrupt(const __u64 *arguments, __u32 kind, __u32 detail)
 {
+	__u32 handled = kind == XTRACE_KIND_IRQ_ENTER ? XTRACE_INTERRUPT(detail, arguments[0]) : 0;
 	struct ring *ring = this_ring();
 
 	if (!ring)
@@ -255,9 +305,9 @@ static __always_inline int log_interrupt(const __u64 *arguments, __u32 kind, __u
 		review(ring, bpf_get_current_task_btf());
 	}
 	if (detail == XTRACE_IRQ_SOFT)
-		ring->in_softirq = kind == XTRACE_KIND_IRQ_ENTER;
+		ring->softirq = handled;
 	else
-		ring->in_irq = kind == XTRACE_KIND_IRQ_ENTER;
+		ring->irq = handled;
 	if (ring->watched)
 		log_record(ring, sized_tag(kind, detail, 0), arguments[0]);
 	return 0;
@@ -355,5 +405,6 @@ int refresh(void *context)
 		}
 	}
 	review(ring, bpf_get_current_task_btf());
+	announce_other(ring, bpf_get_current_task_btf(), NULL);
 	return 0;
 }

@@ -25,13 +25,12 @@
 struct ring {
 	__u64 head; /* in bytes, as is @tail */
 	__u64 lost;
-	__u32 watched;	/* the running task's calls are logged */
-	__u32 eligible; /* they would be, were it inside an --under function */
-	__u32 parked;	/* tasks that were preempted here, perhaps inside a program */
-	__u32 moves;	/* state.moves, when its task was last judged for that reason */
-	__u8 filtered;	/* -C leaves this CPU out */
-	__u8 in_irq;
-	__u8 in_softirq;
+	__u32 watched;	    /* the running task's calls are logged */
+	__u32 eligible;	    /* they would be, were it inside an --under function */
+	__u32 parked;	    /* tasks that were preempted here, perhaps inside a program */
+	__u32 moves;	    /* state.moves, when its task was last judged for that reason */
+	__u32 irq, softirq; /* the XTRACE_INTERRUPT() of each that is being handled, or 0 */
+	__u8 filtered;	    /* -C leaves this CPU out */
 
 	__u64 tail __attribute__((aligned(64)));
 	__u8 bytes[] __attribute__((aligned(64)));
@@ -97,6 +96,8 @@ struct settings {
 	__u32 by_process;
 	__u32 by_under;
 	__u32 captures;
+	__u32 with_others; /* XTRACE_RECORD_SCHEDULER */
+	__u32 unused;
 };
 
 enum phase {

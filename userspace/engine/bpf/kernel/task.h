@@ -119,6 +119,16 @@ static __always_inline __u32 visible_process(struct task_struct *task)
 	return state.pid_level ? visible_id(task->group_leader) : task->tgid;
 }
 
+static __always_inline void describe(struct xtrace_task *described, struct task_struct *task,
+				     const char *name)
+{
+	described->key = task_key(task);
+	described->run = task->nvcsw + task->nivcsw;
+	described->tid = visible_id(task);
+	described->pid = visible_process(task);
+	bpf_probe_read_kernel_str(described->name, sizeof(described->name), name ?: task->comm);
+}
+
 /* Logs a record whose payload is @task, under @name if that is given. */
 static __always_inline void log_task(struct ring *ring, __u32 kind, __u32 detail, __u32 value,
 				     struct task_struct *task, const char *name)
@@ -128,11 +138,7 @@ static __always_inline void log_task(struct ring *ring, __u32 kind, __u32 detail
 
 	if (!record)
 		return;
-	payload->key = task_key(task);
-	payload->run = task->nvcsw + task->nivcsw;
-	payload->tid = visible_id(task);
-	payload->pid = visible_process(task);
-	bpf_probe_read_kernel_str(payload->name, sizeof(payload->name), name ?: task->comm);
+	describe(payload, task, name);
 	commit(record, sized_tag(kind, detail, sizeof(*payload)), value);
 }
 
@@ -153,6 +159,20 @@ static __always_inline void unwatch(struct ring *ring, __u32 detail)
 {
 	WRITE_ONCE(ring->watched, false);
 	log_record(ring, sized_tag(XTRACE_KIND_LEAVE, detail, 0), 0);
+}
+
+/* Whether this CPU logs what the scheduler does to tasks that are not watched. */
+static __always_inline bool with_others(const struct ring *ring)
+{
+	return settings.with_others && ring && !ring->filtered &&
+	       READ_ONCE(state.phase) == PHASE_RECORDING;
+}
+
+static __always_inline void announce_other(struct ring *ring, struct task_struct *task,
+					   const char *name)
+{
+	if (with_others(ring) && !ring->watched)
+		log_task(ring, XTRACE_KIND_OTHER_TASK, 0, 0, task, name);
 }
 
 /* Applies the filters to the task that runs, or is about to. */
