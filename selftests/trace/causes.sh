@@ -35,7 +35,7 @@ assert_first_cause()
 host_a_rare_sleep()
 {
 	assert_first_cause sleep sleeping
-	assert_json json '.causes[0].woken_by == "an interrupt"'
+	assert_json json '.causes[0].woken_by | test("^interrupt .*timer")'
 }
 
 host_a_rare_branch()
@@ -45,16 +45,15 @@ host_a_rare_branch()
 
 host_an_interrupt_storm()
 {
-	local timer='irq [0-9]+'
-
-	[[ $arch != x86 ]] || timer='vector 236' # LOCAL_TIMER_VECTOR
 	assert_first_cause storm interrupt
-	assert_json json --arg timer "^$timer\$" '.causes[0].interrupt | test($timer)'
+	assert_json json '.causes[0].interrupt | test("^interrupt .*timer")'
 }
 
 host_a_run_queue_delay()
 {
 	assert_first_cause queue runnable
+	assert_json json '.causes[0].ran_instead[0] | (.task | startswith("hog/")) and .extra_ns > 70e6'
+	assert_json json '.differs == []'
 }
 
 make_record_one_function()

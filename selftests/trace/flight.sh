@@ -153,7 +153,7 @@ slow_a_trigger_with_no_process_alive()
 	xtracectl status > said
 	assert_grep 'flight +stopped' said
 	for _ in 1 2; do
-		xtracectl snapshot
+		xtracectl snapshot --no-rearm
 		assert_counts xtrace.data subject_other=6 subject_fail=1
 	done
 }
@@ -186,15 +186,6 @@ test_a_wakeup_outlives_the_ring_of_the_waker()
 	assert_counts xtrace.data subject_wait=1
 	assert_between "${cell[subject_wait.sleeping_ns]}" 100000000 100000000000
 	assert_between "${cell[subject_wait.runnable_ns]}" 500000000 100000000000
-}
-
-slow_last_is_named_when_it_cuts_the_slow_call_off()
-{
-	start -a -f subject_leaf --trigger 'subject_sleep>900ms'
-	act subject 'sleep 1 1000000'
-	xtracectl snapshot --last 200ms
-	assert_status 1 xtracectl explain
-	assert_grep '--last cut it off' stderr
 }
 
 slow_a_snapshot_is_dated_by_the_clock_of_its_own_time()

@@ -18,17 +18,24 @@ size_t turn_path(const struct turn *turn, bool in_interrupt, uint64_t since,
 	return count;
 }
 
+bool turn_is_in_gap(const struct turn *turn)
+{
+	const struct stream *stream = &turn->calls->stream;
+
+	for (unsigned int i = 0; i < stream->nr_strands; i++)
+		if (strand_is_in_gap(stream->strands[i]))
+			return true;
+	return false;
+}
+
 uint64_t turn_told_since(const struct turn *turn)
 {
 	const struct calls *calls = turn->calls;
-	const struct stream *stream = &calls->stream;
 	uint32_t flags = calls->recording->info.flags;
 
-	if (!(flags & XTRACE_RECORD_SCHEDULER) || flags & XTRACE_RECORD_SOME_CPUS)
+	if (!(flags & XTRACE_RECORD_SCHEDULER) || flags & XTRACE_RECORD_SOME_CPUS ||
+	    turn_is_in_gap(turn))
 		return UINT64_MAX;
-	for (unsigned int i = 0; i < stream->nr_strands; i++)
-		if (strand_is_in_gap(stream->strands[i]))
-			return UINT64_MAX;
 	return MAX(calls->last_gap, calls->options->from);
 }
 

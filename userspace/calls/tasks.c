@@ -4,15 +4,8 @@
 #include <string.h>
 #include <xtrace/device.h>
 
-#include "base/parse.h"
 #include "calls/account.h"
 #include "calls/stack.h"
-
-/*
- * A wake-up can be logged while its task is still on the way to sleep. One that is much
- * older than the LEAVE belongs to an earlier wait, which never got as far as sleeping.
- */
-#define EARLY_WAKE_NS (10 * NSEC_PER_MSEC)
 
 static void name_thread(struct thread *thread, const struct xtrace_task *named)
 {

@@ -6,7 +6,14 @@
 #ifndef XTRACE_CALLS_TURN_H
 #define XTRACE_CALLS_TURN_H
 
+#include "base/parse.h"
 #include "calls/call.h"
+
+/*
+ * A wake-up can be logged while its task is still on the way to sleep. One that is much
+ * older than the LEAVE belongs to an earlier wait, which never got as far as sleeping.
+ */
+#define EARLY_WAKE_NS (10 * NSEC_PER_MSEC)
 
 enum turn_kind {
 	TURN_ENTER, /* @task runs from now on; if it did already, it may have a new name */
@@ -45,6 +52,8 @@ struct turn {
 size_t turn_path(const struct turn *turn, bool in_interrupt, uint64_t since,
 		 const struct recorded_function **functions, size_t most);
 
+/* Whether some CPU has lost, or overwritten, its records of this moment. */
+bool turn_is_in_gap(const struct turn *turn);
 /* Since when every turn of every CPU has been told. UINT64_MAX if some are missing even now. */
 uint64_t turn_told_since(const struct turn *turn);
 

@@ -1,98 +1,110 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "view/explain/culprit.h"
 
-#include <string.h>
-#include <utlist.h>
-
 #include "base/memory.h"
 
-/* Wakers come and go without end, and a list must not grow with them. */
-#define MOST_CULPRITS 32
+/* Tasks come and go without end, and a table must not grow with them. */
+#define MOST_CULPRITS 2048
 
-static struct culprit *find(struct culprit *list, enum state state, const char *name)
+static const enum state state_of[] = {
+	[ROLE_WAKER] = STATE_SLEEPING,
+	[ROLE_IN_CHAIN] = STATE_SLEEPING,
+	[ROLE_RAN_INSTEAD] = STATE_RUNNABLE,
+	[ROLE_INTERRUPTED] = STATE_INTERRUPT,
+};
+
+const struct culprit *culprits_find(const struct culprit *table, const struct culprit_key *key)
 {
-	while (list && (list->state != state || strcmp(list->name, name) != 0))
-		list = list->next;
-	return list;
+	const struct culprit *culprit;
+
+	HASH_FIND(hh, table, key, sizeof(*key), culprit);
+	return culprit;
 }
 
-static struct culprit *add(struct culprit *list, enum state state, const char *name, uint64_t ns)
+static struct culprit *add(struct culprit *table, const struct culprit_key *key, struct blame blame)
 {
-	struct culprit *culprit = find(list, state, name);
+	struct culprit *culprit = (struct culprit *)culprits_find(table, key);
 
 	if (!culprit) {
 		culprit = xcalloc(1, sizeof(*culprit));
-		culprit->state = state;
-		snprintf(culprit->name, sizeof(culprit->name), "%s", name);
-		LL_PREPEND(list, culprit);
+		culprit->key = *key;
+		HASH_ADD(hh, table, key, sizeof(*key), culprit);
 	}
-	culprit->ns += ns;
-	return list;
+	culprit->blame.through += blame.through;
+	culprit->blame.own += blame.own;
+	culprit->blame.depth += blame.depth;
+	return table;
 }
 
-/* Makes room, by counting the one with least time among the nameless others. */
-static struct culprit *forget_least(struct culprit *list)
+/* A root counts for more than the many who may pass a wait on. */
+static int heaviest_first(const struct culprit *a, const struct culprit *b)
 {
-	struct culprit *culprit, *least = NULL;
-	int count = 0;
+	uint64_t one = a->blame.own + a->blame.through / 16;
+	uint64_t other = b->blame.own + b->blame.through / 16;
 
-	LL_FOREACH(list, culprit) {
-		if (*culprit->name && (!least || culprit->ns < least->ns))
-			least = culprit;
-		count++;
+	return (one < other) - (one > other);
+}
+
+static struct culprit *forget_lighter_half(struct culprit *table)
+{
+	struct culprit *kept = NULL;
+	size_t count = 0;
+
+	HASH_SORT(table, heaviest_first);
+	for (const struct culprit *culprit = table; culprit; culprit = culprit->hh.next) {
+		struct culprit_key nobody = { .role = culprit->key.role };
+
+		kept = add(kept, count++ < MOST_CULPRITS / 2 ? &culprit->key : &nobody,
+			   culprit->blame);
 	}
-	if (count <= MOST_CULPRITS || !least)
-		return list;
-	LL_DELETE(list, least);
-	list = add(list, least->state, "", least->ns);
-	free(least);
-	return list;
+	culprits_free(table);
+	return kept;
 }
 
-struct culprit *culprits_add(struct culprit *list, enum state state, const char *name, uint64_t ns)
+struct culprit *culprits_add(struct culprit *table, enum role role, const struct actor *actor,
+			     struct blame blame)
 {
-	return forget_least(add(list, state, name, ns));
+	table = add(table, &(struct culprit_key){ *actor, role }, blame);
+	return HASH_COUNT(table) > MOST_CULPRITS ? forget_lighter_half(table) : table;
 }
 
-struct culprit *culprits_add_all(struct culprit *list, const struct culprit *others)
+struct culprit *culprits_add_all(struct culprit *table, const struct culprit *others)
 {
-	for (; others; others = others->next)
-		list = culprits_add(list, others->state, others->name, others->ns);
-	return list;
+	for (; others; others = others->hh.next)
+		table = culprits_add(table, others->key.role, &others->key.actor, others->blame);
+	return table;
 }
 
-struct culprit *culprits_take(struct culprit *list, struct culprit *others, enum state state)
+struct culprit *culprits_take(struct culprit *table, struct culprit *others, enum state state)
 {
-	for (; others; others = others->next) {
-		if (others->state != state || !others->ns)
+	for (; others; others = others->hh.next) {
+		if (state_of[others->key.role] != state || !others->blame.through)
 			continue;
-		list = culprits_add(list, state, others->name, others->ns);
-		others->ns = 0;
+		table = culprits_add(table, others->key.role, &others->key.actor, others->blame);
+		others->blame = (struct blame){};
 	}
-	return list;
+	return table;
 }
 
-void culprits_free(struct culprit *list)
+void culprits_free(struct culprit *table)
 {
-	struct culprit *culprit, *next;
-
-	LL_FOREACH_SAFE(list, culprit, next)
-		free(culprit);
+	HASH_FREE_ALL(table);
 }
 
-const struct culprit *culprits_chief(const struct culprit *list, enum state state, int *percent)
+const struct actor *culprits_chief(const struct culprit *table, enum role role, int *percent)
 {
 	const struct culprit *chief = NULL;
 	uint64_t total = 0;
 
-	for (; list; list = list->next) {
-		if (list->state != state)
+	for (; table; table = table->hh.next) {
+		if (table->key.role != role)
 			continue;
-		total += list->ns;
-		if (*list->name && list->ns > (chief ? chief->ns : 0))
-			chief = list;
+		total += table->blame.through;
+		if (!actor_is_nobody(&table->key.actor) &&
+		    table->blame.through > (chief ? chief->blame.through : 0))
+			chief = table;
 	}
 	if (chief && percent)
-		*percent = (int)(100.0 * (double)chief->ns / (double)total);
-	return chief;
+		*percent = (int)(100.0 * (double)chief->blame.through / (double)total);
+	return chief ? &chief->key.actor : NULL;
 }

@@ -25,6 +25,9 @@ struct survey {
 	const bool *functions;
 	struct histogram latency;
 	struct candidate worst;
+	uint64_t longest; /* by the clock */
+	bool waited;	  /* some call slept, or was runnable */
+	bool functions_changed;
 	uint64_t incomplete;
 	uint64_t triggers;
 	uint64_t triggers_without_call;
@@ -80,12 +83,16 @@ static void survey_call(void *context, struct call *call)
 	if (!survey->latency.count || is_worse(candidate_of(call), survey->worst))
 		survey->worst = candidate_of(call);
 	histogram_add(&survey->latency, call->duration);
+	survey->longest = MAX(survey->longest, call->end - call->start);
+	survey->waited |= split_word(&call->time, STATE_SLEEPING) ||
+			  split_word(&call->time, STATE_RUNNABLE);
 }
 
 static void survey_mark(void *context, const struct mark *mark)
 {
 	struct survey *survey = context;
 
+	survey->functions_changed |= mark->kind == MARK_OFF;
 	if (mark->kind != MARK_TRIGGER || mark->detail != XTRACE_TRIGGER_SLOWER ||
 	    !survey->functions[mark->function->id])
 		return;
@@ -111,6 +118,9 @@ static void survey_join(void *context, void *later)
 	if (part->latency.count && (!survey->latency.count || is_worse(part->worst, survey->worst)))
 		survey->worst = part->worst;
 	histogram_merge(&survey->latency, &part->latency);
+	survey->longest = MAX(survey->longest, part->longest);
+	survey->waited |= part->waited;
+	survey->functions_changed |= part->functions_changed;
 	survey->incomplete += part->incomplete;
 	survey->triggers += part->triggers;
 	survey->triggers_without_call += part->triggers_without_call;
@@ -188,7 +198,7 @@ static void gather_begin(void *context, struct call *call)
 		struct journal *journal = gathering->spare ?: xcalloc(1, sizeof(*journal));
 
 		gathering->spare = journal->next_spare;
-		journal->recording = gathering->explanation->question->source->recording;
+		journal->history = &gathering->explanation->history;
 		thread->data = journal;
 	}
 	if (thread->data)
@@ -199,7 +209,8 @@ static void gather_end(void *context, struct call *call)
 {
 	struct journal *journal = call->thread->data;
 	struct gathering *gathering = context;
-	struct call_group *group;
+	struct explanation *explanation = gathering->explanation;
+	struct call_group *group = NULL;
 
 	if (!journal)
 		return;
@@ -207,10 +218,13 @@ static void gather_end(void *context, struct call *call)
 	if (call->parent && call->parent->index)
 		return;
 
-	group = call->ending == CALL_COMPLETE ? choose_group(gathering, call) : NULL;
-	if (group)
-		group->calls++;
-	journal_close(journal, group ? &group->tree : NULL);
+	if (call->ending == CALL_COMPLETE) {
+		group = choose_group(gathering, call);
+		samples_add(&explanation->samples,
+			    group && group != &explanation->typical ? SIDE_SLOW : SIDE_OTHERS,
+			    explanation->question->source->recording, call);
+	}
+	journal_close(journal, group);
 	call->thread->data = NULL;
 	journal->next_spare = gathering->spare;
 	gathering->spare = journal;
@@ -219,8 +233,13 @@ static void gather_end(void *context, struct call *call)
 static void gather_pause(void *context, const struct pause *pause)
 {
 	(void)context;
-	if (pause->thread->data && pause->state != STATE_RUNNABLE)
+	if (pause->thread->data && pause->call && pause->call->index)
 		journal_pause(pause->thread->data, pause);
+}
+
+static void gather_turn(void *context, const struct turn *turn)
+{
+	history_take(&((struct gathering *)context)->explanation->history, turn);
 }
 
 static void warn_of_partial_trigger(const struct recording *recording)
@@ -234,10 +253,11 @@ static void warn_of_partial_trigger(const struct recording *recording)
 
 static void gather(struct gathering *gathering)
 {
-	static const struct calls_ops ops = {
+	const struct calls_ops ops = {
 		.begin = gather_begin,
 		.end = gather_end,
 		.pause = gather_pause,
+		.turn = gathering->survey.waited ? gather_turn : NULL,
 		.any_order = true,
 	};
 	const struct explain_question *question = gathering->explanation->question;
@@ -273,10 +293,11 @@ bool explain_gather(struct explanation *explanation, const struct explain_questi
 	bound_groups(&gathering);
 	histogram_clear(&survey->latency);
 
+	explanation->functions_changed = survey->functions_changed;
+	explanation->history.spans.reach = survey->longest;
 	gather(&gathering);
 	tree_finish(&explanation->worst.tree);
-	culprit_tree_add(&explanation->slow.tree, &explanation->worst.tree);
-	explanation->slow.calls += explanation->worst.calls;
+	group_add_tree(&explanation->slow, &explanation->worst.tree);
 	tree_finish(&explanation->slow.tree);
 	tree_finish(&explanation->typical.tree);
 	return true;
@@ -287,11 +308,21 @@ void explain_clear(struct explanation *explanation)
 	for (size_t i = 0; i < explanation->nr_causes; i++) {
 		path_clear(&explanation->causes[i].path);
 		culprits_free(explanation->causes[i].culprits);
+		culprits_free(explanation->causes[i].usual_culprits);
+		free(explanation->causes[i].chain.links);
+	}
+	for (size_t i = 0; i < explanation->nr_differences; i++) {
+		json_decref(explanation->differences[i].slow);
+		json_decref(explanation->differences[i].typical);
+		free(explanation->differences[i].text);
 	}
 	free(explanation->causes);
-	culprit_tree_clear(&explanation->typical.tree);
-	culprit_tree_clear(&explanation->slow.tree);
-	culprit_tree_clear(&explanation->worst.tree);
+	free(explanation->differences);
+	group_clear(&explanation->typical);
+	group_clear(&explanation->slow);
+	group_clear(&explanation->worst);
+	history_free(&explanation->history);
+	samples_free(&explanation->samples);
 }
 
 static void remember_trigger(void *context, const struct mark *mark)

@@ -2,33 +2,33 @@
 #include "view/explain/journal.h"
 
 #include "base/memory.h"
-#include "view/explain/culprit.h"
+#include "view/explain/wait.h"
 
 /* More than calls can nest. */
 #define MOST_LINES (2 * (size_t)CALLS_MAX_DEPTH)
+#define MOST_WAITS 4096
 
 struct journal_line {
 	const struct recorded_function *function;
 	uint32_t parent; /* its index, which counts from 1; 0 in the subject's line */
 	uint8_t ending;
 	bool folded; /* the tree was full, so @node is a caller's */
+	bool in_interrupt;
 	struct split own;
-	struct culprit *culprits;
 	struct tree_node *node;
 };
 
-/*
- * An incomplete call has no times, and is left out with all that is inside it; but for what was
- * filed while it was still open, because the journal was full.
- */
+struct journal_wait {
+	struct wait wait;
+	uint32_t line; /* its index */
+};
+
+/* An incomplete call has no time of its own: that is its caller's. */
 static void file_line(struct tree *tree, struct journal_line *line,
 		      const struct journal_line *caller)
 {
 	struct tree_node *parent = caller ? caller->node : &tree->root, *node = NULL;
 
-	line->node = NULL;
-	if (!parent || (line->ending != CALL_COMPLETE && line->ending != CALL_OPEN))
-		return;
 	if (!caller || !caller->folded)
 		node = tree_child(tree, parent, line->function);
 	line->folded = !node;
@@ -37,22 +37,20 @@ static void file_line(struct tree *tree, struct journal_line *line,
 		line->node->calls += !line->folded;
 		split_add(&line->node->own, &line->own);
 	}
-	if (line->culprits)
-		line->node->data = culprits_add_all(line->node->data, line->culprits);
 }
 
-static void file_lines(struct journal *journal, struct tree *tree)
+static void file_all(struct journal *journal, struct tree *tree)
 {
 	for (size_t i = 0; i < journal->nr_lines; i++) {
 		struct journal_line *line = &journal->lines[i];
 
-		if (tree)
-			file_line(tree, line,
-				  line->parent ? &journal->lines[line->parent - 1] : NULL);
-		if (line->culprits)
-			culprits_free(line->culprits);
+		file_line(tree, line, line->parent ? &journal->lines[line->parent - 1] : NULL);
 	}
-	journal->nr_lines = 0;
+	for (size_t i = 0; i < journal->nr_waits; i++) {
+		struct tree_node *node = journal->lines[journal->waits[i].line - 1].node;
+
+		node->data = wait_follow(&journal->waits[i].wait, journal->history, node->data);
+	}
 }
 
 static inline void add_line(struct journal *journal, struct call *call)
@@ -62,7 +60,7 @@ static inline void add_line(struct journal *journal, struct call *call)
 	line->function = call->function;
 	line->parent = call->parent ? call->parent->index : 0;
 	line->ending = CALL_OPEN;
-	line->culprits = NULL;
+	line->in_interrupt = call->in_interrupt;
 	call->index = journal->nr_lines;
 }
 
@@ -74,6 +72,13 @@ static void add_open_calls(struct journal *journal, struct call *call)
 	add_line(journal, call);
 }
 
+static void file_early(struct journal *journal, struct call *innermost)
+{
+	file_all(journal, &journal->earlier);
+	journal->nr_lines = journal->nr_waits = 0;
+	add_open_calls(journal, innermost);
+}
+
 static void make_room(struct journal *journal, struct call *innermost)
 {
 	if (journal->capacity < MOST_LINES) {
@@ -82,8 +87,7 @@ static void make_room(struct journal *journal, struct call *innermost)
 					       sizeof(*journal->lines));
 		return;
 	}
-	file_lines(journal, &journal->earlier);
-	add_open_calls(journal, innermost);
+	file_early(journal, innermost);
 }
 
 void journal_begin(struct journal *journal, struct call *call)
@@ -103,57 +107,38 @@ void journal_end(struct journal *journal, const struct call *call)
 
 void journal_pause(struct journal *journal, const struct pause *pause)
 {
-	struct journal_line *line = &journal->lines[pause->call->index - 1];
-	char name[PAUSE_CAUSE_SIZE];
-
-	line->culprits = culprits_add(line->culprits, pause->state,
-				      pause_cause(journal->recording, pause, name),
-				      pause->end - pause->start);
+	if (journal->nr_waits == MOST_WAITS) {
+		file_early(journal, pause->call);
+	} else if (journal->nr_waits == journal->waits_capacity) {
+		journal->waits_capacity = MAX(2 * journal->waits_capacity, 4);
+		journal->waits = xreallocarray(journal->waits, journal->waits_capacity,
+					       sizeof(*journal->waits));
+	}
+	journal->waits[journal->nr_waits++] =
+		(struct journal_wait){ wait_of(journal->history, pause), pause->call->index };
 }
 
-void journal_close(struct journal *journal, struct tree *tree)
+void journal_close(struct journal *journal, struct call_group *group)
 {
-	if (!journal->earlier.nr_nodes) {
-		file_lines(journal, tree);
-		return;
-	}
-	file_lines(journal, tree ? &journal->earlier : NULL);
-	if (tree) {
+	if (group && journal->earlier.nr_nodes) {
+		file_all(journal, &journal->earlier);
 		tree_finish(&journal->earlier);
-		culprit_tree_add(tree, &journal->earlier);
+		group_add_tree(group, &journal->earlier);
+	} else if (group) {
+		group->calls++;
+		file_all(journal, &group->tree);
+		for (size_t i = 0; i < journal->nr_lines; i++)
+			if (journal->lines[i].in_interrupt == journal->lines->in_interrupt)
+				group_note_callee(group, journal->lines[i].function);
 	}
-	culprit_tree_clear(&journal->earlier);
+	if (journal->earlier.nr_nodes)
+		culprit_tree_clear(&journal->earlier);
+	journal->nr_lines = journal->nr_waits = 0;
 }
 
 void journal_free(struct journal *journal)
 {
 	free(journal->lines);
+	free(journal->waits);
 	free(journal);
-}
-
-static void add_node(struct tree *tree, struct tree_node *into, const struct tree_node *from)
-{
-	into->calls += from->calls;
-	split_add(&into->own, &from->own);
-	into->data = culprits_add_all(into->data, from->data);
-	for (from = from->child; from; from = from->sibling) {
-		struct tree_node *child = tree_child(tree, into, from->function);
-
-		if (child)
-			add_node(tree, child, from);
-		else
-			split_add(&into->own, &from->total);
-	}
-}
-
-void culprit_tree_add(struct tree *tree, const struct tree *from)
-{
-	add_node(tree, &tree->root, &from->root);
-}
-
-void culprit_tree_clear(struct tree *tree)
-{
-	for (struct tree_node *node = &tree->root; node; node = tree_next(node))
-		culprits_free(node->data);
-	tree_clear(tree);
 }

@@ -6,15 +6,19 @@
 #ifndef XTRACE_VIEW_EXPLAIN_JOURNAL_H
 #define XTRACE_VIEW_EXPLAIN_JOURNAL_H
 
-#include "summary/tree.h"
+#include "view/explain/group.h"
+#include "view/explain/history.h"
 
 struct journal_line;
+struct journal_wait;
 
-/* All zero is empty. It sets the index of each call that it lists to other than 0. */
+/* Set @history, and zero the rest. It sets the index of each call that it lists to other than 0. */
 struct journal {
-	const struct recording *recording;
+	const struct history *history;
 	struct journal_line *lines;
 	size_t nr_lines, capacity;
+	struct journal_wait *waits;
+	size_t nr_waits, waits_capacity;
 	struct tree earlier; /* the lines that have not fitted */
 	struct journal *next_spare;
 };
@@ -24,12 +28,8 @@ void journal_begin(struct journal *journal, struct call *call);
 void journal_end(struct journal *journal, const struct call *call);
 void journal_pause(struct journal *journal, const struct pause *pause);
 
-/* Once the subject has ended: adds it all to @tree, unless that is NULL, and empties the journal. */
-void journal_close(struct journal *journal, struct tree *tree);
+/* Once the subject has ended: adds it to @group, unless that is NULL, and empties the journal. */
+void journal_close(struct journal *journal, struct call_group *group);
 void journal_free(struct journal *journal);
-
-/* For trees whose nodes' data are culprits. @from must be finished. */
-void culprit_tree_add(struct tree *tree, const struct tree *from);
-void culprit_tree_clear(struct tree *tree);
 
 #endif

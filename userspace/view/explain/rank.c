@@ -5,8 +5,10 @@
  * cause if enough of that is left once the causes inside it have had theirs. Time that is
  * spread thinly over many paths so comes together in the caller that they share.
  */
+#include <math.h>
+
 #include "base/memory.h"
-#include "view/explain/explain.h"
+#include "view/explain/differs.h"
 
 /*
  * How much is enough, as a percentage of all extra time in the state. The place of a
@@ -14,10 +16,8 @@
  * to split it by place would rank it too low.
  */
 static const int enough_percent[NR_STATES] = {
-	[STATE_RUNNING] = 20,
-	[STATE_SLEEPING] = 5,
-	[STATE_RUNNABLE] = 50,
-	[STATE_INTERRUPT] = 50,
+	[STATE_RUNNING] = 20,	[STATE_SLEEPING] = 5, [STATE_RUNNABLE] = 50,
+	[STATE_INTERRUPT] = 50, [STATE_UNKNOWN] = 50,
 };
 
 /* A branch that typical calls never take is one cause, unless a part has this much of it. */
@@ -54,11 +54,13 @@ static void append_path(struct path *path, const struct tree_node *node)
 	path_append(path, node->function);
 }
 
-static void take_culprits(struct cause *cause, struct tree_node *node)
+static struct culprit *take_culprits(struct culprit *taken, struct tree_node *node,
+				     enum state state)
 {
-	cause->culprits = culprits_take(cause->culprits, node->data, cause->state);
+	taken = culprits_take(taken, node->data, state);
 	for (node = node->child; node; node = node->sibling)
-		take_culprits(cause, node);
+		taken = take_culprits(taken, node, state);
+	return taken;
 }
 
 /* Returns how much extra time the causes in and under @slow account for. */
@@ -86,10 +88,11 @@ static int64_t find_causes(struct ranking *ranking, struct tree_node *slow,
 
 	cause = ARRAY_APPEND(explanation->causes, explanation->nr_causes);
 	cause->state = ranking->state;
-	cause->extra = extra - inner;
+	cause->gross = extra - inner;
 	cause->remainder = inner;
 	append_path(&cause->path, slow);
-	take_culprits(cause, slow);
+	cause->culprits = take_culprits(NULL, slow, cause->state);
+	cause->usual_culprits = typical ? take_culprits(NULL, typical, cause->state) : NULL;
 	return extra;
 }
 
@@ -97,17 +100,57 @@ static int largest_first(const void *one, const void *other)
 {
 	const struct cause *a = one, *b = other;
 
-	if (a->extra != b->extra)
-		return a->extra < b->extra ? 1 : -1;
+	if (a->gross != b->gross)
+		return a->gross < b->gross ? 1 : -1;
 	return (a->path.length < b->path.length) - (a->path.length > b->path.length);
+}
+
+/*
+ * Where the slow calls spend less than the typical ones, the causes add up to more than the
+ * difference. Each then gives up the same share. Percentages are rounded so as to add up too.
+ */
+static void share_out(struct explanation *explanation, int64_t difference)
+{
+	struct cause *cause, *end = explanation->causes + explanation->nr_causes;
+	int64_t gross = 0, so_far = 0;
+	int percent_so_far = 0;
+
+	for (cause = explanation->causes; cause < end; cause++)
+		gross += cause->gross;
+	for (cause = explanation->causes; cause < end; cause++) {
+		cause->extra = cause->gross;
+		if (gross > difference)
+			cause->extra = (int64_t)multiply_divide(cause->gross, difference, 0, gross);
+		so_far += cause->extra;
+		cause->percent = (int)lround(100 * (double)so_far / (double)difference) -
+				 percent_so_far;
+		percent_so_far += cause->percent;
+	}
+	explanation->other = difference - so_far;
+}
+
+static void find_chain(const struct explanation *explanation, struct cause *cause)
+{
+	const struct suspects suspects = {
+		cause->culprits,
+		cause->usual_culprits,
+		explanation->slow.calls,
+		explanation->typical.calls,
+		cause->gross,
+		cause->extra,
+	};
+
+	if (cause->state == STATE_SLEEPING)
+		cause->chain = chain_of_wait(&suspects);
+	else if (cause->state == STATE_RUNNABLE)
+		cause->chain = chain_of_queue(&suspects);
 }
 
 void explain_rank(struct explanation *explanation)
 {
 	struct tree_node *slow = &explanation->slow.tree.root;
 	struct tree_node *typical = &explanation->typical.tree.root;
-	int64_t difference = group_duration(&explanation->slow) -
-			     group_duration(&explanation->typical);
+	int64_t difference = explanation_difference(explanation);
 	struct ranking ranking = {
 		.explanation = explanation,
 		.least = percent_of(difference, LEAST_PERCENT),
@@ -125,4 +168,8 @@ void explain_rank(struct explanation *explanation)
 	if (explanation->nr_causes)
 		qsort(explanation->causes, explanation->nr_causes, sizeof(struct cause),
 		      largest_first);
+	share_out(explanation, difference);
+	for (size_t i = 0; i < explanation->nr_causes; i++)
+		find_chain(explanation, &explanation->causes[i]);
+	differences_find(explanation);
 }
