@@ -15,12 +15,12 @@ as()
 # contend mutex|rwsem FILE OPTION...: the command is the last of three that wait for the holder.
 contend()
 {
-	load_subject locks
-	as holder drive locks "$1_hold 1 3" &
-	as first drive locks "$1_queue 1 1" &
-	as second drive locks "$1_queue 1 2" &
-	record -o "$out/$2-$engine.data" -f 'locks:*' "${@:3}" -- \
-		sh -c 'echo $$ > "$0"; exec drive locks "$1_take 20" "$1_queue 1 3"' "$out/$2-$engine.pid" "$1"
+	load_subject held
+	as holder drive held "$1_hold 1 3" &
+	as first drive held "$1_queue 1 1" &
+	as second drive held "$1_queue 1 2" &
+	record -o "$out/$2-$engine.data" -f 'held:*' "${@:3}" -- \
+		sh -c 'echo $$ > "$0"; exec drive held "$1_take 20" "$1_queue 1 3"' "$out/$2-$engine.pid" "$1"
 	wait
 }
 
@@ -44,7 +44,7 @@ make_record_a_mutex()
 
 host_the_holder_of_a_mutex_that_runs()
 {
-	explain locks_take_mutex mutex
+	explain held_take_mutex mutex
 	assert_json json '.causes[0] | .state == "sleeping" and (.woken_by | startswith("second")) and
 		.chain[0].task == "second" and (.chain | any(.task == "first")) and
 		(.chain[-1] | .task == "holder" and .state == "running" and .path == [] and .extra_ns > 200e6)'
@@ -59,11 +59,11 @@ make_record_an_rwsem_with_every_task()
 
 host_the_holder_of_an_rwsem_with_its_calls_though_p_names_another()
 {
-	explain locks_take_rwsem rwsem -p "$(< "$out/rwsem-$engine.pid")"
+	explain held_take_rwsem rwsem -p "$(< "$out/rwsem-$engine.pid")"
 	assert_json json '.calls == 21'
 	assert_json json '.causes[0].chain | (max_by(.extra_ns) | .task == "holder" and
-		.state == "sleeping" and .path == ["locks_doze"] and .extra_ns > 350e6) and
-		any(.task == "first" and .path == ["locks_take_rwsem"] and .through_ns > 350e6) and
+		.state == "sleeping" and .path == ["held_doze"] and .extra_ns > 350e6) and
+		any(.task == "first" and .path == ["held_take_rwsem"] and .through_ns > 350e6) and
 		(.[-1] | .tid == null and .state == "interrupt" and (.task | test("timer")))'
 	assert_grep '^ +until interrupt .*timer' text
 }
@@ -142,7 +142,7 @@ make_record_without_other_tasks()
 
 host_no_chain_is_made_up_without_them()
 {
-	engine=kmod explain locks_take_mutex alone
+	engine=kmod explain held_take_mutex alone
 	assert_json json '.causes[0] | (.woken_by | startswith("second")) and .chain == []'
 	unpack "$out/alone-kmod.data" > unpacked
 	assert_no_grep holder unpacked

@@ -19,7 +19,7 @@ static int64_t beyond_typical(const struct suspects *suspects, uint64_t slow, ui
 /* What typical calls wait for too is no cause. They may also wait for what slow ones do not. */
 static struct chain gather_links(const struct suspects *suspects, enum role role)
 {
-	struct chain chain = {};
+	struct chain chain = { xcalloc(HASH_COUNT(suspects->slow) + 1, sizeof(struct link)) };
 	int64_t sum = 0;
 	double scale;
 
@@ -37,7 +37,7 @@ static struct chain gather_links(const struct suspects *suspects, enum role role
 		link.depth = slow->blame.depth / (double)slow->blame.through;
 		sum += link.extra;
 		if (link.through && !actor_is_nobody(&link.actor))
-			*ARRAY_APPEND(chain.links, chain.length) = link;
+			chain.links[chain.length++] = link;
 	}
 	scale = (double)suspects->extra / (double)MAX(sum, suspects->gross);
 	for (struct link *link = chain.links; link < chain.links + chain.length; link++) {
@@ -70,8 +70,7 @@ static int nearest_first(const void *one, const void *other)
 
 static void sort(struct chain *chain, int (*order)(const void *, const void *))
 {
-	if (chain->length)
-		qsort(chain->links, chain->length, sizeof(*chain->links), order);
+	qsort(chain->links, chain->length, sizeof(*chain->links), order);
 }
 
 /* What is left of the path is true of both. */

@@ -111,13 +111,14 @@ static int largest_first(const void *one, const void *other)
  */
 static void share_out(struct explanation *explanation, int64_t difference)
 {
-	struct cause *cause, *end = explanation->causes + explanation->nr_causes;
 	int64_t gross = 0, so_far = 0;
 	int percent_so_far = 0;
 
-	for (cause = explanation->causes; cause < end; cause++)
-		gross += cause->gross;
-	for (cause = explanation->causes; cause < end; cause++) {
+	for (size_t i = 0; i < explanation->nr_causes; i++)
+		gross += explanation->causes[i].gross;
+	for (size_t i = 0; i < explanation->nr_causes; i++) {
+		struct cause *cause = &explanation->causes[i];
+
 		cause->extra = cause->gross;
 		if (gross > difference)
 			cause->extra = (int64_t)multiply_divide(cause->gross, difference, 0, gross);

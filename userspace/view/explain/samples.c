@@ -16,14 +16,14 @@ static struct feature *feature_of(struct samples *samples, const struct value *v
 	enum type_kind kind = value->type ? value->type->kind : TYPE_UNSIGNED;
 	char *name = value->name && *value->name ? xstrdup(value->name) :
 						   xasprintf("arg%u", index + 1);
-	struct feature *feature = samples->features;
+	struct feature *feature;
 
-	while (feature < samples->features + samples->nr_features &&
-	       (feature->kind != kind || strcmp(feature->name, name) != 0))
-		feature++;
-	if (feature < samples->features + samples->nr_features) {
-		free(name);
-		return feature;
+	for (size_t i = 0; i < samples->nr_features; i++) {
+		feature = &samples->features[i];
+		if (feature->kind == kind && !strcmp(feature->name, name)) {
+			free(name);
+			return feature;
+		}
 	}
 	if (samples->nr_features == MOST_FEATURES) {
 		free(name);

@@ -21,26 +21,26 @@ static DECLARE_WAIT_QUEUE_HEAD(changed);
 static atomic_t come;
 static unsigned long turn;
 
-SUBJECT void locks_take_mutex(void)
+SUBJECT void held_take_mutex(void)
 {
 	mutex_lock(&mutex);
 	mutex_unlock(&mutex);
 	no_tail_call();
 }
 
-SUBJECT void locks_take_rwsem(void)
+SUBJECT void held_take_rwsem(void)
 {
 	down_write(&rwsem);
 	up_write(&rwsem);
 	no_tail_call();
 }
 
-SUBJECT void locks_work(void)
+SUBJECT void held_work(void)
 {
 	subject_spin(HOLD_MS * NSEC_PER_MSEC);
 }
 
-SUBJECT void locks_doze(void)
+SUBJECT void held_doze(void)
 {
 	usleep_range(HOLD_MS * USEC_PER_MSEC, HOLD_MS * USEC_PER_MSEC);
 	no_tail_call();
@@ -87,7 +87,7 @@ static notrace void run_mutex_hold(unsigned long round, unsigned long count)
 	await_all(count);
 	mutex_lock(&mutex);
 	let_them_queue(count);
-	locks_work();
+	held_work();
 	mutex_unlock(&mutex);
 }
 
@@ -96,14 +96,14 @@ static notrace void run_rwsem_hold(unsigned long round, unsigned long count)
 	await_all(count);
 	down_write(&rwsem);
 	let_them_queue(count);
-	locks_doze();
+	held_doze();
 	up_write(&rwsem);
 }
 
-SUBJECT_ACTION(mutex_take, locks_take_mutex())
-SUBJECT_ACTION(rwsem_take, locks_take_rwsem())
-SUBJECT_ACTION(mutex_queue, queue(value, locks_take_mutex))
-SUBJECT_ACTION(rwsem_queue, queue(value, locks_take_rwsem))
+SUBJECT_ACTION(mutex_take, held_take_mutex())
+SUBJECT_ACTION(rwsem_take, held_take_rwsem())
+SUBJECT_ACTION(mutex_queue, queue(value, held_take_mutex))
+SUBJECT_ACTION(rwsem_queue, queue(value, held_take_rwsem))
 
 static const struct subject_action actions[] = {
 	{ "mutex_take", run_mutex_take },
