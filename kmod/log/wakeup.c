@@ -72,11 +72,11 @@ void xtrace_absence_end(struct lane *lane, struct ring *ring, struct task_struct
 	    test_and_set_bit_lock(0, &wakeup->busy))
 		return;
 	now = lane_now(lane);
-	if (wakeup->key == key)
-		repeat_wake(wakeup, ring, now);
 	if (wakeup->absent_key == key && wakeup->absence.run == task_run(task) &&
 	    now - wakeup->absence.time > lane->info.clock_hz >> LEAST_ABSENCE_SHIFT)
 		log_sized(ring, sized_tag(XTRACE_KIND_ABSENT, wakeup->how, sizeof(wakeup->absence)),
 			  key, now, &wakeup->absence);
+	if (wakeup->key == key)
+		repeat_wake(wakeup, ring, now);
 	clear_bit_unlock(0, &wakeup->busy);
 }

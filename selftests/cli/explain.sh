@@ -218,5 +218,89 @@ test_a_call_with_more_callees_than_are_listed_at_once()
 	xtracectl-sanitized explain --json subject > explained
 	assert_json explained '[.. | objects | select(has("total_ns")) | "\(.name) \(.calls) \(.total_ns)"] ==
 		["subject 1 500705", "middle 1 500700", "leaf 20000 200000"]'
-	assert_json explained '.causes[0] | .state == "sleeping" and .extra_ns == 300700'
+	assert_json explained '.causes[0] | .state == "sleeping" and .gross_ns == 300700'
+}
+
+test_shares_add_up_where_the_slow_calls_save_time_too()
+{
+	{
+		steps 'task 7 server'
+		requests 99
+		steps 'enter request' 'enter wait' 'sleep 150000 12 jbd2' exit 'call 50000 spin' exit
+	} | story xtrace.data
+	explain request --json > json
+	assert_json json '[.causes[] | [.gross_ns, .extra_ns, .percent]] == [[150000, 75000, 75], [50000, 25000, 25]]'
+	assert_json json '.other_ns == 0 and .slow_ns - .typical_ns == 100000'
+}
+
+# writes COUNT NS CODE [PATH]
+writes()
+{
+	repeat "$1" 'enter write' "argument $3${4:+ $4}" "run $2" 'exit 0'
+}
+
+test_an_argument_that_sets_the_slow_calls_apart()
+{
+	{
+		steps 'declare int write' 'task 7 server'
+		for code in {1..97}; do
+			writes 5 1000 "$code" /etc/passwd
+		done
+		writes 10 1000 7000 /etc/passwd
+		for code in {5001..5005}; do
+			writes 1 900000 "$code" /etc/passwd
+		done
+	} | story xtrace.data --args
+	explain write --json > json
+	assert_json json '.differs | map([.name, .slow, .typical]) == [["code", 5003, 50]]'
+	explain write > text
+	assert_grep '^- all 5 slow calls had code >= 5001; 2% of the others$' text
+}
+
+test_a_string_that_does_stays_text()
+{
+	{
+		steps 'declare int write' 'task 7 server'
+		writes 495 1000 1 /etc/passwd
+		writes 4 900000 1 $'/mnt/\e[2J'
+		writes 1 900000 1 /etc/passwd
+	} | story xtrace.data --args
+	explain write > text
+	assert_grep '^- 4 of the 5 slow calls had path == "/mnt/.x1b\[2J"; none of the others$' text
+}
+
+test_nothing_is_said_that_chance_would_explain()
+{
+	local call
+
+	RANDOM=1
+	for _ in {1..10}; do
+		{
+			steps 'declare int write' 'task 7 server'
+			for call in {1..300}; do
+				writes 1 $((call % 100 ? 1000 : 900000)) $RANDOM "/file/$((RANDOM % 3))"
+			done
+		} | story xtrace.data --args
+		explain write --json > json
+		assert_json json '.slow_calls == 3 and .differs == []'
+	done
+	# The only one of its kind, but there is only one slow call.
+	{ steps 'declare int write' 'task 7 server'; writes 99 1000 1; writes 1 900000 2; } | story xtrace.data --args
+	explain write --json > json
+	assert_json json '.differs == []'
+}
+
+test_a_callee_that_only_the_slow_calls_miss()
+{
+	{
+		steps 'task 7 server'
+		repeat 495 'enter request' 'enter cache_hit' 'call 500 copy' exit 'call 100 finish' exit
+		repeat 5 'enter request' 'call 900000 fetch' 'call 100 finish' exit
+	} | story xtrace.data
+	explain request --json > json
+	assert_json json '.differs | map([.name, .callee, .slow]) == [["cache_hit", true, 0]]'
+	explain request > text
+	assert_grep '^- every typical call called cache_hit; no slow one did$' text
+	explain request --json --min-time 200ns > json
+	assert_json json '.differs == []'
 }

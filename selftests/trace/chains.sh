@@ -86,20 +86,15 @@ make_record_an_fsync()
 {
 	[[ -d /scratch ]] || return 0
 	record -o "$out/fsync-$engine.data" -f jbd2_log_wait_commit -- \
-		dd if=/dev/zero of="/scratch/synced-$engine" bs=4K count=40 oflag=sync
+		dd if=/dev/zero of="/scratch/synced-$engine" bs=1M count=8 conv=fsync
 }
 
 host_an_fsync_behind_the_journal_and_its_disk()
 {
 	[[ -e $out/fsync-$engine.data ]] || skip 'this kernel has no disk'
-	xtracectl replay --json -i "$out/fsync-$engine.data" > calls
-	# With one call there is no typical one, so all of its time is explained.
-	explain jbd2_log_wait_commit fsync --time "$(jq -rs 'max_by(.sleeping_ns) |
-		"\(.start_ns - 1)ns,\(.start_ns + .duration_ns + 1)ns"' calls)"
-	assert_json json '.causes | map(select(.state == "sleeping"))[0].chain |
-		(.[0].task | startswith("jbd2/")) and any(.task | startswith("jbd2/"))'
-	explain jbd2_log_wait_commit fsync --slowest 50%
-	assert_json json '[.causes[].chain // [] | .[].task] | any(startswith("jbd2/"))'
+	explain jbd2_log_wait_commit fsync
+	assert_json json '.causes | map(select(.state == "sleeping"))[0].chain | map(.task) |
+		(.[0] | startswith("jbd2/")) and any(startswith("interrupt virtio"))'
 }
 
 make_record_beside_a_hog()
@@ -107,12 +102,12 @@ make_record_beside_a_hog()
 	load_subject causes
 	ln -s "$(type -P bash)" burner
 	taskset 2 ./burner -c 'while :; do :; done' &
-	record -o "$out/hog-$engine.data" -f causes_request -- taskset 2 nice -n 10 drive causes 'sleep 500 0'
+	record -o "$out/hog-$engine.data" -f vfs_write -- taskset 2 nice -n 10 drive causes 'sleep 2000 0'
 }
 
 host_who_had_the_cpu()
 {
-	explain causes_request hog --slowest 3
+	explain vfs_write hog
 	assert_json json '.causes[0] | .state == "runnable" and .ran_instead[0].task == "burner" and
 		.ran_instead[0].extra_ns > .extra_ns / 2'
 	assert_grep 'burner \([0-9]+\) had the CPU' text
@@ -136,14 +131,13 @@ host_the_timer_behind_the_softirq_that_woke_it()
 
 make_record_without_other_tasks()
 {
-	[[ $engine == kmod ]] || return 0
 	contend mutex alone --no-other-tasks
 }
 
 host_no_chain_is_made_up_without_them()
 {
-	engine=kmod explain held_take_mutex alone
+	explain held_take_mutex alone
 	assert_json json '.causes[0] | (.woken_by | startswith("second")) and .chain == []'
-	unpack "$out/alone-kmod.data" > unpacked
+	unpack "$out/alone-$engine.data" > unpacked
 	assert_no_grep holder unpacked
 }

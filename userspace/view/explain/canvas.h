@@ -12,8 +12,9 @@ struct screen {
 	struct explanation *explanation;
 	const struct recording *recording;
 	FILE *out; /* NULL while only counting */
-	int width;
-	int lines; /* so far */
+	int width, height;
+	int lines;	/* so far */
+	int link_lines; /* those of them that chains have taken */
 	/* How the worst call is folded. */
 	uint64_t least;
 	int chain_lines; /* the most that a run of callees may take; 0 for a line each */

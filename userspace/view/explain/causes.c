@@ -151,6 +151,7 @@ static void put_cause(struct screen *screen, size_t rank, struct detail detail)
 	const struct recorded_function *innermost = path_innermost(&cause->path);
 	const struct actor *waker = culprits_chief(cause->culprits, ROLE_WAKER, NULL);
 	const struct link *chief = chain_chief(&cause->chain);
+	int before;
 
 	put(screen, "%zu. %s+%s%s (%d%%) ", rank + 1, colour(COLOUR_BOLD),
 	    format_duration(cause->extra).text, colour(COLOUR_RESET), cause->percent);
@@ -169,7 +170,9 @@ static void put_cause(struct screen *screen, size_t rank, struct detail detail)
 		put_text(screen, innermost->file);
 		put(screen, ":%u\n", innermost->line);
 	}
+	before = screen->lines;
 	put_chain(screen, cause, detail);
+	screen->link_lines += screen->lines - before;
 }
 
 /* Returns false, having put nothing, if it is not the first and does not fit. */
@@ -183,10 +186,14 @@ static bool put_fitted_cause(struct screen *screen, size_t rank, int last_line)
 
 	for (size_t i = first; i < ARRAY_SIZE(details); i++) {
 		struct screen trial = *screen;
+		bool fits;
 
 		trial.out = NULL;
 		put_cause(&trial, rank, details[i]);
-		if (trial.lines <= last_line || (!rank && i + 1 == ARRAY_SIZE(details))) {
+		/* Only chains may take more than half of the screen. */
+		fits = trial.lines <= last_line &&
+		       (!rank || trial.lines - trial.link_lines <= screen->height / 2);
+		if (fits || (!rank && i + 1 == ARRAY_SIZE(details))) {
 			put_cause(screen, rank, details[i]);
 			return true;
 		}
@@ -214,7 +221,7 @@ void put_causes(struct screen *screen, int last_line)
 	else if (shown < count)
 		put(screen, "%s   and the rest (%d%%), with %zu smaller, which --json lists%s\n",
 		    colour(COLOUR_DIM), rest, count - shown, colour(COLOUR_RESET));
-	else if (rest)
+	else if (rest > 0)
 		put(screen, "%s   and the rest (%d%%), spread thinly%s\n", colour(COLOUR_DIM), rest,
 		    colour(COLOUR_RESET));
 }

@@ -161,7 +161,8 @@ static void find(struct search *search, const struct feature *feature)
 	}
 	if (is_size)
 		try_values(search, RELATION_EQUAL, values);
-	if (is_quantity)
+	/* Of any other number, a bit that the slow calls share is no reason. */
+	if (is_quantity && !fnmatch("*@(flag|mode|mask|gfp|opf)*", feature->name, FNM_EXTMATCH))
 		try_bits(search);
 	for (enum side side = 0; side < NR_SIDES; side++) {
 		search->best->known[side] = search->count[side];

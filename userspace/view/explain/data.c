@@ -94,14 +94,14 @@ static json_t *tree_json(const struct tree_node *node, uint64_t least)
 
 static json_t *worst_json(const struct explanation *explanation)
 {
+	const struct tree_node *top = explanation->worst.tree.root.child;
 	int64_t duration = group_duration(&explanation->worst);
 
 	return json_pack("{so sI sI sI sI so}", "task", json_text(explanation->worst_thread.name),
 			 "tid", (json_int_t)explanation->worst_thread.tid, "cpu",
 			 (json_int_t)explanation->worst_cpu, "start_ns",
 			 (json_int_t)explanation->worst_start, "duration_ns", (json_int_t)duration,
-			 "tree",
-			 tree_json(explanation->worst.tree.root.child, duration / LEAST_PART));
+			 "tree", tree_json(top, known_time(top) / LEAST_PART));
 }
 
 static json_t *differences_json(const struct explanation *explanation)

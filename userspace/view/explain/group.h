@@ -27,6 +27,12 @@ void group_clear(struct call_group *group);
 /* For a tree whose nodes' data are culprits. */
 void culprit_tree_clear(struct tree *tree);
 
+/* What the size of a callee is judged by. */
+static inline uint64_t known_time(const struct tree_node *node)
+{
+	return split_sum(&node->total) - node->total.ns[STATE_UNKNOWN];
+}
+
 /* A call's share of what @group's calls took together. */
 static inline int64_t group_mean(const struct call_group *group, uint64_t ns)
 {

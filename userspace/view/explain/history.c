@@ -242,9 +242,6 @@ static void wake(struct history *history, const struct turn *turn)
 
 	if (turn->kind == TURN_WAKE)
 		meet_waker(history, turn);
-	/* Only the first wake-up since it left ends the sleep. */
-	if (task->state == STATE_SLEEPING && task->woken && task->woken_at > task->since)
-		return;
 	if (task->state == STATE_UNKNOWN) {
 		task->state = STATE_SLEEPING;
 		task->since = MIN(MAX(turn_told_since(turn), task->since), turn->time);

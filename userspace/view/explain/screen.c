@@ -56,6 +56,7 @@ void explain_print(struct explanation *explanation)
 		.explanation = explanation,
 		.recording = explanation->question->source->recording,
 		.out = stdout,
+		.height = height,
 		.width = output_is_terminal() ? MAX(terminal_width(), 80) : 80,
 	};
 

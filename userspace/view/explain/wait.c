@@ -98,7 +98,7 @@ static uint64_t follow_waker(struct walk *walk, span_number number, struct windo
 	const struct span *span = spans_find(walk->spans, number), *raiser;
 	uint64_t found = 0, own = 0;
 
-	if (!span || window.depth > LONGEST_CHAIN)
+	if (!span || span->end < window.from || window.depth > LONGEST_CHAIN)
 		return 0;
 	if (!actor_is_interrupt(&span->actor))
 		return follow_task(walk, number, window);

@@ -102,7 +102,7 @@ static void put_folded_tree(struct screen *screen, int last_line)
 	for (size_t i = 0; i < ARRAY_SIZE(folds); i++) {
 		struct screen trial;
 
-		screen->least = split_sum(&top->total) / 100 * folds[i].percent + 1;
+		screen->least = known_time(top) / 100 * folds[i].percent + 1;
 		screen->chain_lines = folds[i].chain_lines;
 		trial = *screen;
 		trial.out = NULL;
