@@ -113,10 +113,14 @@ host_who_had_the_cpu()
 	assert_grep 'burner \([0-9]+\) had the CPU' text
 }
 
+# The timer must not land on the recorder, in which nothing is recorded.
 make_record_a_slow_connect()
 {
+	defer sysctl -q kernel.timer_migration=1
+	sysctl -q kernel.timer_migration=0
+	taskset -p 2 $BASHPID
 	record -o "$out/connect-$engine.data" -a -f inet_stream_connect,tcp_retransmit_timer,tcp_v4_rcv \
-		-- slow-connect
+		-- taskset 1 slow-connect
 }
 
 host_the_timer_behind_the_softirq_that_woke_it()
