@@ -1,7 +1,7 @@
 ; SPDX-License-Identifier: GPL-2.0
 # EXAMPLES
 
-Find why some calls of fsync are slow:
+Find why some calls of fsync are slow, and whom they wait for:
 
 ```
 xtracectl record -f '*' --under vfs_fsync_range -p 1234 --duration 30s

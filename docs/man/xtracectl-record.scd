@@ -19,6 +19,14 @@ Wait for a slow call, and keep the moments before it:
 xtracectl record -f '*' --trigger 'vfs_fsync>50ms'
 ```
 
+Keep a file for each such call, for as long as it runs, in at most 200 MiB:
+
+```
+xtracectl record -a -f 'ext4:*' --trigger 'vfs_fsync>1s' --switch-output --max-size 200M
+```
+
+The systemd unit _xtrace-flight.service_ does that, with the options in _/etc/default/xtrace-flight_.
+
 # SEE ALSO
 
 *xtracectl*(8), *xtracectl-report*(8), *xtracectl-start*(8), *xtracectl-top*(8)

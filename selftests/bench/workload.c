@@ -47,6 +47,33 @@ static void round_read(void)
 	close(fd);
 }
 
+static void start_echo(int there[2], int back[2])
+{
+	pid_t child = pipe(there) || pipe(back) ? -1 : fork();
+	char byte;
+
+	if (child < 0)
+		err(1, "cannot start a child");
+	if (child)
+		return;
+	close(there[1]);
+	while (read(there[0], &byte, 1) == 1 && write(back[1], &byte, 1) == 1)
+		;
+	_exit(0);
+}
+
+/* There and back, to a child that echoes: two wake-ups and, on one CPU, two switches. */
+static void round_switch(void)
+{
+	static int there[2], back[2];
+	char byte = 0;
+
+	if (!there[1])
+		start_echo(there, back);
+	if (write(there[1], &byte, 1) != 1 || read(back[0], &byte, 1) != 1)
+		errx(1, "no child echoes");
+}
+
 static const struct loop {
 	const char *name;
 	void (*round)(void);
@@ -54,6 +81,7 @@ static const struct loop {
 	{ "getppid", round_getppid },
 	{ "open", round_open },
 	{ "read", round_read },
+	{ "switch", round_switch },
 	{},
 };
 
@@ -77,7 +105,7 @@ int main(int argc, char **argv)
 	uint64_t settled, cpu, elapsed;
 
 	if (argc < 3)
-		errx(2, "usage: workload getppid|open|read ROUNDS [FILE [SECONDS-TO-SETTLE]]");
+		errx(2, "usage: workload getppid|open|read|switch ROUNDS [FILE [SECONDS-TO-SETTLE]]");
 	while (loop->name && strcmp(loop->name, argv[1]) != 0)
 		loop++;
 	if (!loop->name)
