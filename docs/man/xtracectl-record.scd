@@ -22,7 +22,7 @@ xtracectl record -f '*' --trigger 'vfs_fsync>50ms'
 Keep a file for each such call, for as long as it runs, in at most 200 MiB:
 
 ```
-xtracectl record -a -f 'ext4:*' --trigger 'vfs_fsync>1s' --switch-output --max-size 200M
+xtracectl record -a -f 'ext4:*' --trigger 'ext4_sync_file>1s' --switch-output --max-size 200M
 ```
 
 The systemd unit _xtrace-flight.service_ does that, with the options in _/etc/default/xtrace-flight_.

@@ -20,6 +20,15 @@ static void leave_catch(struct triggers *triggers, const struct tracee *tracee,
 	set_bit(CATCH_WHOLE, &triggers->catch_state);
 }
 
+static void lower_earliest(struct triggers *triggers, u64 start)
+{
+	s64 earliest = atomic64_read(&triggers->earliest);
+
+	while ((!earliest || start < earliest) &&
+	       !atomic64_try_cmpxchg(&triggers->earliest, &earliest, start))
+		;
+}
+
 /* Straight after the call's last record. */
 void xtrace_trigger_fire(struct lane *lane, struct ring *ring, const struct tracee *tracee,
 			 const struct xtrace_trigger *trigger, const struct xtrace_caught *call)
@@ -34,6 +43,7 @@ void xtrace_trigger_fire(struct lane *lane, struct ring *ring, const struct trac
 	log_sized(ring, sized_tag(XTRACE_KIND_TRIGGER, trigger->kind, sizeof(*call)), trigger->id,
 		  lane_now(lane), call);
 	leave_catch(triggers, tracee, trigger, call);
+	lower_earliest(triggers, call->start);
 	if (atomic_inc_return(&triggers->logged) == limit)
 		WRITE_ONCE(lane->policy.closed, true);
 	/* Pairs with xtrace_ring_reserve_slowly(): a ring that the last hold fills loses nothing. */

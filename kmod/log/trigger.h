@@ -29,6 +29,7 @@ struct triggers {
 	atomic_t fired;
 	atomic_t logged;	/* those of @fired whose TRIGGER record is in a ring */
 	atomic_t released;	/* by the reader */
+	atomic64_t earliest;	/* for xtrace_status.caught_start */
 	struct irq_work irq_work;
 	/* For the worker. What fires before the worker has taken it is only counted. */
 	struct catch catch;

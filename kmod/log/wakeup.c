@@ -54,9 +54,10 @@ void xtrace_absence_begin(struct lane *lane, unsigned int how)
 	clear_bit_unlock(0, &wakeup->busy);
 }
 
-static void repeat_wake(struct wakeup *wakeup, struct ring *ring, u64 now)
+/* After an ABSENT, the reader may have taken an earlier wake-up for this one. */
+static void repeat_wake(struct wakeup *wakeup, struct ring *ring, bool after_absent, u64 now)
 {
-	if (wakeup->dropped || wakeup->payload.cpu != ring->cpu)
+	if (after_absent || wakeup->dropped || wakeup->payload.cpu != ring->cpu)
 		log_sized(ring, sized_tag(XTRACE_KIND_WOKEN, wakeup->by, sizeof(wakeup->payload)),
 			  wakeup->key, now, &wakeup->payload);
 	WRITE_ONCE(wakeup->key, 0);
@@ -66,17 +67,19 @@ void xtrace_absence_end(struct lane *lane, struct ring *ring, struct task_struct
 {
 	u32 key = xtrace_task_key(task);
 	struct wakeup *wakeup = wakeup_of(lane, key);
+	bool was_long;
 	u64 now;
 
 	if ((READ_ONCE(wakeup->key) != key && READ_ONCE(wakeup->absent_key) != key) ||
 	    test_and_set_bit_lock(0, &wakeup->busy))
 		return;
 	now = lane_now(lane);
-	if (wakeup->absent_key == key && wakeup->absence.run == task_run(task) &&
-	    now - wakeup->absence.time > lane->info.clock_hz >> LEAST_ABSENCE_SHIFT)
+	was_long = wakeup->absent_key == key && wakeup->absence.run == task_run(task) &&
+		   now - wakeup->absence.time > lane->info.clock_hz >> LEAST_ABSENCE_SHIFT;
+	if (was_long)
 		log_sized(ring, sized_tag(XTRACE_KIND_ABSENT, wakeup->how, sizeof(wakeup->absence)),
 			  key, now, &wakeup->absence);
 	if (wakeup->key == key)
-		repeat_wake(wakeup, ring, now);
+		repeat_wake(wakeup, ring, was_long, now);
 	clear_bit_unlock(0, &wakeup->busy);
 }

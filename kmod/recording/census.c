@@ -39,7 +39,8 @@ static void begin_here(void *data)
 void xtrace_census_begin(struct recording *recording)
 {
 	mutex_lock(&recording->state_lock);
-	if (lane_state(&recording->lane) == XTRACE_STATE_RUNNING)
+	if (lane_state(&recording->lane) == XTRACE_STATE_RUNNING &&
+	    !lane_is_paused(&recording->lane))
 		on_each_cpu(begin_here, &recording->lane, true);
 	mutex_unlock(&recording->state_lock);
 }

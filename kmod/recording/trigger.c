@@ -25,7 +25,6 @@ static void take_catch(struct recording *recording)
 	recording->last_catch = triggers->catch;
 	clear_bit_unlock(CATCH_TAKEN, &triggers->catch_state);
 	recording->fired_at = ktime_get_real_ns();
-	WRITE_ONCE(recording->lane.status->caught_start, catch->start);
 
 	if (catch->trigger.kind == XTRACE_TRIGGER_SLOWER)
 		snprintf(what, sizeof(what), "took %llu us",
@@ -45,6 +44,7 @@ static void publish(struct recording *recording)
 
 	lockdep_assert_held(&recording->state_lock);
 	take_catch(recording);
+	WRITE_ONCE(lane->status->caught_start, atomic64_read(&lane->triggers.earliest));
 	xtrace_buffers_flush(lane);
 	/* A reader that sees the count finds the records. */
 	smp_store_release(&lane->status->triggers, logged);
@@ -85,8 +85,17 @@ bool xtrace_triggers_fired(struct recording *recording)
 
 void xtrace_triggers_sync(struct recording *recording)
 {
+	/* On a realtime kernel, only one task at a time may wait for an irq_work. */
+	mutex_lock(&recording->state_lock);
 	irq_work_sync(&recording->lane.triggers.irq_work);
+	mutex_unlock(&recording->state_lock);
 	flush_work(&recording->trigger_work);
+}
+
+static void forget_catches(struct lane *lane)
+{
+	atomic64_set(&lane->triggers.earliest, 0);
+	WRITE_ONCE(lane->status->caught_start, 0);
 }
 
 /* No CPU writes to the lane until it is live again, and the IPIs of that order all this. */
@@ -102,6 +111,7 @@ static int rearm(struct recording *recording, unsigned long saved, struct xtrace
 		return refuse(why, -EOVERFLOW, "its triggers have fired too often to count");
 
 	xtrace_triggers_release(lane, saved, why);
+	forget_catches(lane);
 	WRITE_ONCE(triggers->limit, triggers->limit + recording->triggers_a_round);
 	for_each_buffer(buffer, lane)
 		xtrace_ring_discard(&buffer->ring);
@@ -139,6 +149,9 @@ int xtrace_triggers_release(struct lane *lane, unsigned long count, struct xtrac
 			break;
 		}
 	}
+	/* After its last trigger, it holds them all whatever is released. */
+	if (count == atomic_read(&lane->triggers.fired) && count < READ_ONCE(lane->triggers.limit))
+		forget_catches(lane);
 	return 0;
 }
 

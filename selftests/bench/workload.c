@@ -105,7 +105,8 @@ int main(int argc, char **argv)
 	uint64_t settled, cpu, elapsed;
 
 	if (argc < 3)
-		errx(2, "usage: workload getppid|open|read|switch ROUNDS [FILE [SECONDS-TO-SETTLE]]");
+		errx(2,
+		     "usage: workload getppid|open|read|switch ROUNDS [FILE [SECONDS-TO-SETTLE]]");
 	while (loop->name && strcmp(loop->name, argv[1]) != 0)
 		loop++;
 	if (!loop->name)

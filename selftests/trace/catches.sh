@@ -133,19 +133,42 @@ test_a_file_for_each_catch_within_a_bound()
 	[[ ! -e $file && -e catch.data.19990101000000000 && ! -e catch.data ]]
 }
 
-# The guest has no systemd. This is the unit's command, with its words split as systemd does.
-test_the_command_of_the_unit_runs_until_it_is_stopped()
+# The guest has no systemd. This is the unit's command, split as systemd does, and less patient.
+test_the_unit_catches_an_fsync_and_runs_until_it_is_stopped()
 {
 	local unit=$root/scripts/dist/xtrace-flight.service command options
 
 	load_xtrace
 	options=$(sed -n 's/^Environment="XTRACE_OPTIONS=\(.*\)"$/\1/p' "$unit")
 	command=$(sed -n 's|^ExecStart=#BINDIR#/||p' "$unit")
-	read -ra command <<< "${command/'$XTRACE_OPTIONS'/${options//%%/%}}"
+	options=${options//%%/%}
+	read -ra command <<< "${command/'$XTRACE_OPTIONS'/${options/>1s/>1ns}}"
 	"${command[@]}" 2> stderr &
 	wait_until eval 'xtracectl status | grep -q "flight *running"'
+	sync stderr
+	wait_until has_written stderr 1
 	kill -TERM $!
 	wait $!
-	assert_grep 'no trigger fired' stderr
-	assert_eq "$(count_files)" 0 files
+	assert_eq "$(count_files)" 1 files
+}
+
+slow_last_keeps_every_catch_that_is_held()
+{
+	start -f subject_other --trigger 'subject_sleep>100ms' --count 3
+	act subject 'sleep 2 200000'
+	wait_until has_fired 2
+	xtracectl snapshot --last 1ms
+	assert_counts xtrace.data subject_sleep=2
+}
+
+slow_a_series_that_cannot_be_written_fails()
+{
+	load_subject
+	mkdir full
+	mount -t tmpfs -o size=4K none full
+	defer umount full
+	head -c 4096 /dev/zero > full/filler
+	assert_status 1 record -o full/catch.data --trigger subject_fail=EIO --switch-output -- drive subject 'fail 1 5'
+	assert_grep 'No space left' stderr
+	assert_eq "$(ls full)" filler
 }

@@ -71,6 +71,38 @@ TEST(an_exit_below_a_bpf_trampoline_ends_its_call)
 	EXPECT_OUTCOME("a/0=20");
 }
 
+static void catch (uint64_t start, const char *name, uint32_t frame)
+{
+	const struct {
+		struct xtrace_caught call;
+		struct xtrace_task task;
+	} payload = { { start, 1000000, frame }, { .key = 2, .tid = 2, .name = "caught" } };
+
+	synthetic_sized(s, start, XTRACE_KIND_CAUGHT, 0, synthetic_function(s, name), &payload,
+			sizeof(payload));
+}
+
+TEST(a_caught_call_outlasts_a_loss_that_ends_those_inside_it)
+{
+	begin();
+	catch (10, "a", FRAME);
+	synthetic_task(s, 50, 2, "caught");
+	record(60, XTRACE_KIND_ENTRY, "b", FRAME - 64);
+	synthetic_drop(s, true);
+	record(70, XTRACE_KIND_EXIT, "b", FRAME - 64);
+	synthetic_drop(s, false);
+	record(110, XTRACE_KIND_EXIT, "a", FRAME);
+	EXPECT_OUTCOME("b/1=lost a/0=100");
+}
+
+TEST(caught_calls_nest_no_deeper_than_others)
+{
+	begin();
+	for (uint32_t i = 0; i < 2 * CALLS_MAX_DEPTH; i++)
+		catch (10 + i, "a", FRAME - i);
+	EXPECT_EQ(told, strstr(outcome_with((struct calls_options){}), "a/4095="));
+}
+
 TEST(an_abandoned_call_takes_those_that_jumped_to_it_along)
 {
 	begin();

@@ -148,7 +148,7 @@ struct xtrace_status {
 	__u32 triggers;		/* how many have fired */
 	__u32 paused;		/* 1 from its last trigger until REARM; its state stays RUNNING */
 	__u32 reserved;
-	/* The clock when the last call began that met a trigger; valid while it is paused. */
+	/* The clock when the first call began of those that it holds for their triggers, or 0. */
 	__aligned_u64 caught_start;
 };
 

@@ -97,7 +97,7 @@ static bool lose_track(struct calls *calls, struct task *task)
 {
 	bool goes_on = stack_lose(calls, task);
 
-	if (goes_on && task->irq_depth)
+	if (goes_on && task->irq_depth && !task->left)
 		task->paused.ns[STATE_INTERRUPT] += task->seen - task->interrupt.start;
 	detach(task);
 	task->left = false;
@@ -260,7 +260,7 @@ void tasks_catch(struct calls *calls, const struct xtrace_record *record)
 	struct open_call *open = task ? stack_find(task, record->value, caught->frame) : NULL;
 
 	/* An outline may have left out the whole call. */
-	if (caught->end < calls->stream.skip_before)
+	if (caught->end < calls->stream.skip_before || (task && task->depth >= CALLS_MAX_DEPTH))
 		return;
 	if (!open || open->call.start != calls->now) {
 		/* An interrupt has held up its ENTRY, which is still to come. */

@@ -32,6 +32,8 @@ struct recorder {
 
 	/* With --switch-output. */
 	char *path;
+	size_t nr_caught;
+	bool failed;
 	uint64_t *lost_before, *lost; /* by CPU: before this file, and so far */
 };
 
@@ -168,30 +170,41 @@ static void switch_output(struct recorder *recorder)
 
 	if (!recorder->catches.count)
 		return;
+	recorder->nr_caught += recorder->catches.count;
 	session->recording->lost = 0;
 	for (uint32_t cpu = 0; cpu < session->engine->info.nr_cpus; cpu++) {
 		session->recording->lost += recorder->lost[cpu] - recorder->lost_before[cpu];
 		recorder->lost_before[cpu] = recorder->lost[cpu];
 	}
 	session->recording->missed = MIN(session->recording->missed, session->recording->lost);
-	if (end_file(recorder))
+	if (end_file(recorder)) {
 		series_prune(destination->path, recorder->path, destination->bound);
+	} else {
+		recorder->failed = true;
+		if (!recorder->output.bytes)
+			unlink(recorder->path);
+	}
 	dropped_begin_file(&session->dropped);
 }
 
 static bool end_series(struct recorder *recorder)
 {
+	size_t fired = recorder->session.engine->triggers;
+
 	switch_output(recorder);
 	if (recorder->output.writer) {
-		output_close(&recorder->output);
+		recorder->failed |= !output_close(&recorder->output);
 		unlink(recorder->path);
 	}
-	if (!recorder->session.engine->triggers)
+	if (!fired)
 		note("no trigger fired, so no file was written");
+	else if (fired > recorder->nr_caught)
+		warning("%zu of %zu triggers fired while the buffers were full, and are in no file; raise -m",
+			fired - recorder->nr_caught, fired);
 	free(recorder->path);
 	free(recorder->lost);
 	free(recorder->lost_before);
-	return !recorder->output.error;
+	return !recorder->failed;
 }
 
 static int finish(struct recorder *recorder, bool written)

@@ -126,9 +126,7 @@ void kmod_persist(struct engine *engine, bool persist)
 
 uint64_t kmod_caught_start(struct engine *engine)
 {
-	const struct xtrace_status *status = to_kmod(engine)->status;
-
-	return __atomic_load_n(&status->paused, __ATOMIC_ACQUIRE) ? status->caught_start : 0;
+	return __atomic_load_n(&to_kmod(engine)->status->caught_start, __ATOMIC_RELAXED);
 }
 
 bool kmod_rearm(struct engine *engine)

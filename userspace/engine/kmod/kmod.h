@@ -7,7 +7,7 @@
 
 void kmod_persist(struct engine *engine, bool persist);
 struct engine *kmod_attach(uint32_t id);
-/* If its last trigger has paused it, the clock when that call began; else 0. */
+/* As xtrace_status.caught_start. */
 uint64_t kmod_caught_start(struct engine *engine);
 /* Returns false unless it was paused, by a trigger that has been drained. */
 bool kmod_rearm(struct engine *engine);

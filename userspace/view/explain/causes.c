@@ -65,14 +65,14 @@ static void put_root(struct screen *screen, const struct chain *chain, const str
 		     int most_lines)
 {
 	const struct link *root = &chain->links[chain->length - 1];
+	bool woke_it = chief->actor.state == STATE_SLEEPING && actor_is_interrupt(&root->actor);
+	bool kept_it = chief->actor.state == STATE_RUNNABLE && root->actor.state == STATE_RUNNING;
 
-	if (root == chief || chief->actor.state == STATE_RUNNING ||
-	    actor_is_interrupt(&chief->actor))
+	if ((!woke_it && !kept_it) || root->through < chief->extra / 2)
 		return;
-	put(screen, "%*s%s", LINK_COLUMN, "",
-	    actor_is_interrupt(&root->actor) ? "until " : "while ");
+	put(screen, "%*s%s", LINK_COLUMN, "", woke_it ? "until " : "while ");
 	put_actor(screen, &root->actor);
-	put(screen, actor_is_interrupt(&root->actor) ? "\n" : " had the CPU\n");
+	put(screen, woke_it ? "\n" : " had the CPU\n");
 	put_link_path(screen, root, most_lines);
 }
 
