@@ -54,6 +54,11 @@ build/selftests/bin/%: build/tool/$(lastword $(helper_folders))/%.o
 
 helpers: $(helpers)
 
+build/selftests/xray/server: selftests/xray/server.c
+	@echo "  CC      $<"
+	@mkdir -p $(@D)
+	@clang-19 -O2 -fxray-instrument -pthread -o $@ $<
+
 # xtracectl as a 32-bit program, in a tree of links of its own. The result is a script that runs it.
 build/xtracectl-32: FORCE
 	@mkdir -p build/32 && find build/32 -xtype l -delete

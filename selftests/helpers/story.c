@@ -26,6 +26,7 @@
  *   unknown KIND             a record of a kind that is yet to be defined
  *   namesake NAME            from now on NAME is another function, defined at NAME.c:7
  *   arch NAME WORD-SIZE      the machine that made the recording
+ *   clock NAME               what its nanoseconds are read from
  *   cost NS INNER-NS         what tracing adds to a call
  *   costly BEFORE AFTER      what a slower way adds to the next entry or exit
  *   flush                    end the file's blocks
@@ -201,6 +202,10 @@ static bool step_out_of_the_ordinary(struct story *story, const char *verb, char
 
 		recording->info.arch.name = recording_copy_string(recording, strsep(&rest, " "));
 		recording->info.arch.word_size = take_number(&rest);
+	} else if (!strcmp(verb, "clock")) {
+		struct recording *recording = synthetic_recording(s);
+
+		recording->info.clock = recording_copy_string(recording, rest);
 	} else if (!strcmp(verb, "cost")) {
 		synthetic_recording(s)->info.call_cost_ps = 1000 * take_number(&rest);
 		synthetic_recording(s)->info.inner_cost_ps = 1000 * take_number(&rest);

@@ -63,12 +63,25 @@ void account_push(struct calls *calls, struct task *task, const struct xtrace_re
 		account_announce(calls, task, open);
 }
 
+void account_resume(struct calls *calls, struct task *task, const struct xtrace_record *record,
+		    bool continued)
+{
+	struct open_call *open = account_open(calls, task, record, calls->now, false);
+
+	open->resumed = true;
+	open->call.continued = continued;
+	account_settle(task);
+	if (open->shown && calls->phase == IN_RANGE)
+		account_announce(calls, task, open);
+}
+
 static void reopen(struct calls *calls, struct task *task, struct call *call)
 {
 	if (!call)
 		return;
 	reopen(calls, task, call->parent);
 	call->reopened = true;
+	call->continued = false;
 	call->start = calls->now;
 	account_announce(calls, task, open_call_of(call));
 }
@@ -89,9 +102,10 @@ void account_reopen(struct calls *calls, struct task *task)
 static void compensate(const struct calls *calls, struct open_call *open)
 {
 	enum state state = open->call.in_interrupt ? STATE_INTERRUPT : STATE_RUNNING;
+	const struct call_cost *cost = cost_of(calls, &open->call);
 	struct split *time = &open->call.time;
 
-	open->owed_ps += calls->inner_cost_ps;
+	open->owed_ps += cost->inner_ps;
 	if (open->call.ending == CALL_COMPLETE) {
 		uint64_t paid;
 
@@ -103,7 +117,7 @@ static void compensate(const struct calls *calls, struct open_call *open)
 	}
 	if (open->below) {
 		split_add(&open->below->removed, &open->removed);
-		open->below->owed_ps += open->owed_ps + calls->outer_cost_ps;
+		open->below->owed_ps += open->owed_ps + cost->outer_ps;
 	}
 	open->removed = (struct split){};
 	open->owed_ps = 0;
@@ -161,6 +175,7 @@ static inline void make_spare(struct open_call *open)
 	call->arguments = call->result = open->arguments = open->foreseen_result = NULL;
 	call->planned = open->planned = NULL;
 	call->time = call->own = call->outermost = open->inner = (struct split){};
+	call->continued = open->resumed = false;
 	call->reopened = open->turned_off = open->caught = open->settled = false;
 }
 
@@ -213,8 +228,10 @@ void account_pop(struct calls *calls, struct task *task, enum call_ending ending
 
 	if (ending == CALL_COMPLETE && (open->turned_off || call->reopened))
 		ending = open->turned_off ? CALL_NO_EXIT : CALL_OUT_OF_RANGE;
-	call->ending = ending;
 	call->end = ending == CALL_LOST ? MAX(task->seen, call->start) : calls->now;
+	if (ending == CALL_COMPLETE && open->resumed)
+		ending = CALL_LOST;
+	call->ending = ending;
 	call->result = result;
 	if (!open->settled)
 		settle(task, open);

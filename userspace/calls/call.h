@@ -116,6 +116,7 @@ struct call {
 	bool in_interrupt;		 /* it began in a handler */
 	bool tail_called;
 	bool reopened; /* it was open at the start of --time, which @start now is */
+	bool continued; /* a program's call that was cut off, and is incomplete: count it only once */
 
 	/* From here on, valid once it has ended; or from its beginning, with calls_ops.foresee. */
 	bool triggered;	   /* only ever known with foresee; see also MARK_TRIGGER */
@@ -133,7 +134,7 @@ struct call {
 	uint64_t descendants;	/* calls made inside it and --time, shown or not */
 };
 
-/* Whether it runs on another stack than its parent, as all does that an interrupt calls. */
+/* Whether it runs on another kernel stack than its parent, as all does that an interrupt calls. */
 bool call_changes_stack(const struct call *call, const struct recording *recording);
 
 /* The callers that --stack has logged, the nearest first. Returns how many. */

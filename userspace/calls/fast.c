@@ -20,6 +20,8 @@ static inline bool enter(struct calls *calls, struct task *task, const struct xt
 	if (record->tag >= calls->nr_ids || !calls->functions[record->tag].function ||
 	    task->depth == CALLS_MAX_DEPTH)
 		return false;
+	if (calls->functions[record->tag].of_program && stack_is_in_kernel(task))
+		return false;
 	if (top && !frame_is_just_below(calls, record->value, top->frame)) {
 		if (top->frame != record->value || top->jump == JUMP_NONE)
 			return false;

@@ -37,6 +37,7 @@ struct open_call {
 	bool shown;
 	bool too_short; /* for --min-time: it counts as a level, but the consumer is not told of it */
 	bool turned_off;
+	bool resumed;	     /* a program's call that began while its task was not followed */
 	bool caught;	     /* it is known to meet a trigger, so no gap in the records ends it */
 	bool inherited;	     /* it began before this pass's slice, so its sums are not whole */
 	bool settled;	     /* no longer steady: see account.h */
@@ -114,6 +115,12 @@ struct function_state {
 	const struct recorded_function *function; /* NULL until it is first met */
 	uint32_t nr_open;			  /* in all tasks */
 	bool shown;
+	bool of_program; /* as in @function */
+};
+
+/* What tracing a call costs inside itself, and in its caller. */
+struct call_cost {
+	uint64_t inner_ps, outer_ps;
 };
 
 enum phase {
@@ -138,15 +145,16 @@ struct calls {
 	bool takes_fast_path;
 	bool announces; /* there is something to do as a shown call begins */
 	uint64_t min_time;
-	/* What each call costs inside itself and in its caller; 0 unless that is taken out. */
-	uint64_t inner_cost_ps, outer_cost_ps;
+	/* By function_state.of_program. A program's is 0, and so is one that is not taken out. */
+	struct call_cost costs[2];
 	uint64_t extra_cost_ps; /* of the COST records since @first_serial */
 	bool runs_ahead;	/* the fast path need not wait for other strands */
 	enum phase phase;
 	uint64_t now;
 	uint64_t serial, first_serial;
-	uint64_t end_clock; /* of --time */
-	uint64_t last_gap;  /* when records were last missing on some CPU */
+	uint64_t nr_of_program; /* calls since @first_serial */
+	uint64_t end_clock;	/* of --time */
+	uint64_t last_gap;	/* when records were last missing on some CPU */
 	struct deferred_end *deferred;
 	size_t nr_deferred;
 	struct task *tasks;

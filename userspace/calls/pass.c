@@ -11,6 +11,7 @@
 #include "calls/scheduler.h"
 #include "calls/stack.h"
 #include "calls/tasks.h"
+#include "decode/program/records.h"
 
 #define EVENTS_PER_STEP 4096
 
@@ -59,6 +60,7 @@ static const struct function_state *meet_function(struct calls *calls, uint32_t 
 		return state;
 
 	state->function = find_function(calls->recording, id);
+	state->of_program = state->function->of_program;
 	state->shown = !options->shows || options->shows(options->shows_context, state->function);
 	return state;
 }
@@ -164,6 +166,16 @@ static void take_caught(struct calls *calls, const struct event *event)
 		tasks_catch(calls, event->record);
 }
 
+static void take_inside(struct calls *calls, const struct event *event)
+{
+	const struct xtrace_record *record = event->record;
+
+	if (RECORD_HOLDS(record, struct program_inside) &&
+	    is_named(calls->recording, record->value) &&
+	    meet_function(calls, record->value)->of_program)
+		stack_resume(calls, event->strand->data, record);
+}
+
 static inline void take_call(struct calls *calls, const struct event *event)
 {
 	uint32_t id = event->record->tag & XTRACE_ID_MASK;
@@ -174,6 +186,8 @@ static inline void take_call(struct calls *calls, const struct event *event)
 	task->seen = calls->now;
 	if ((id >= calls->nr_ids || !calls->functions[id].function) && !meet_function(calls, id))
 		return;
+	if (calls->functions[id].of_program)
+		stack_leave_kernel(calls, task);
 	if (record_kind(event->record) == XTRACE_KIND_ENTRY)
 		stack_enter(calls, task, event);
 	else
@@ -238,6 +252,8 @@ static __attribute__((noinline)) void take_other(struct calls *calls, struct eve
 		take_trigger(calls, &event);
 	else if (record_kind(event.record) == XTRACE_KIND_CAUGHT)
 		take_caught(calls, &event);
+	else if (record_kind(event.record) == PROGRAM_KIND_INSIDE && task)
+		take_inside(calls, &event);
 	else
 		tasks_take(calls, &event);
 }
@@ -290,7 +306,7 @@ static void enter_range(struct calls *calls)
 	calls->takes_fast_path = true;
 	calls->announces = calls->foresee || calls->ops->begin;
 	calls->first_serial = calls->serial;
-	calls->extra_cost_ps = 0;
+	calls->extra_cost_ps = calls->nr_of_program = 0;
 }
 
 static void begin_range(struct calls *calls)
@@ -357,9 +373,9 @@ struct calls *pass_open(struct source *source, const struct calls_options *optio
 	calls->stack_size = recording_stack_size(source->recording);
 	if (options->compensate) {
 		const struct recording_info *info = &source->recording->info;
+		uint32_t inner = MIN(info->inner_cost_ps, info->call_cost_ps);
 
-		calls->inner_cost_ps = MIN(info->inner_cost_ps, info->call_cost_ps);
-		calls->outer_cost_ps = info->call_cost_ps - calls->inner_cost_ps;
+		calls->costs[false] = (struct call_cost){ inner, info->call_cost_ps - inner };
 	}
 	calls->result = xmalloc(capture_size(XTRACE_CHUNK_SIZE / XTRACE_SLOT_SIZE));
 	stream_open(&calls->stream, source);
@@ -403,8 +419,9 @@ void pass_finish(struct calls *calls)
 
 uint64_t pass_mean_cost(const struct calls *calls)
 {
-	return calls->recording->info.call_cost_ps +
-	       calls->extra_cost_ps / MAX(calls->serial - calls->first_serial, 1);
+	uint64_t count = calls->serial - calls->first_serial - calls->nr_of_program;
+
+	return calls->recording->info.call_cost_ps + calls->extra_cost_ps / MAX(count, 1);
 }
 
 void pass_free(struct calls *calls)

@@ -40,7 +40,8 @@ static uint64_t mix_call(uint64_t sum, const struct open_call *open)
 	const uint64_t facts[] = {
 		call->id,	   call->start,	     call->cpu,	   call->in_interrupt,
 		call->tail_called, call->reopened,   open->frame,  open->jump,
-		open->shown,	   open->turned_off, open->caught,
+		open->shown,	   open->turned_off, open->caught, open->resumed,
+		call->continued,
 	};
 
 	return XXH3_64bits_withSeed(facts, sizeof(facts), sum);
@@ -98,6 +99,7 @@ static void inherit(struct slice *slice, const struct task *task, struct open_ca
 
 	if (open->shown && call->start < slice->options.from) {
 		call->reopened = true;
+		call->continued = false;
 		call->start = slice->options.from;
 	}
 	open->inherited = open->settled = true;
@@ -153,6 +155,7 @@ static void join(struct calls *earlier, const struct slice *slice)
 	pass->context = earlier->context;
 	pass->options = earlier->options;
 	pass->extra_cost_ps += earlier->extra_cost_ps;
+	pass->nr_of_program += earlier->nr_of_program;
 	pass->first_serial -= earlier->serial - earlier->first_serial;
 
 	for (size_t i = 0; i < pass->nr_deferred; i++) {

@@ -9,6 +9,7 @@
 #include <xtrace/netlink.h>
 
 #include "calls/account.h"
+#include "decode/program/records.h"
 
 /* The slots of the ARGS or RESULT record that comes next in the strand, with its strings. */
 static inline unsigned int capture_slots(const struct stream_strand *strand, unsigned int kind)
@@ -149,6 +150,27 @@ static void unwind_to(struct calls *calls, struct task *task, const struct open_
 		account_pop(calls, task, CALL_NO_EXIT, NULL);
 }
 
+void stack_leave_kernel(struct calls *calls, struct task *task)
+{
+	while (stack_is_in_kernel(task))
+		account_pop(calls, task, CALL_NO_EXIT, NULL);
+}
+
+void stack_resume(struct calls *calls, struct task *task, const struct xtrace_record *record)
+{
+	const struct program_inside *inside = (const struct program_inside *)(record + 1);
+	bool continued = inside->last_seen && recording_time(calls->recording, inside->last_seen) >=
+						      calls->options->from;
+
+	/* A program's frames go down with each call. */
+	if (stack_is_in_kernel(task) || (task->top && task->top->frame <= inside->frame) ||
+	    task->depth == CALLS_MAX_DEPTH)
+		return;
+	was_forgotten(task, record->value, inside->frame);
+	account_resume(calls, task, &(struct xtrace_record){ record->value, inside->frame },
+		       continued);
+}
+
 /* Returns whether the innermost call that is left has jumped to the one that now begins. */
 static bool make_way(struct calls *calls, struct task *task, uint32_t frame)
 {
@@ -260,7 +282,7 @@ bool call_changes_stack(const struct call *call, const struct recording *recordi
 {
 	const struct open_call *open = (const struct open_call *)call;
 
-	return call->parent &&
+	return call->parent && !call->parent->function->of_program &&
 	       open_call_of(call->parent)->frame - open->frame > recording_stack_size(recording);
 }
 

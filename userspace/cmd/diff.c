@@ -7,15 +7,19 @@ static int run(int argc, char **argv)
 {
 	struct reading old = SUMMING_READING, new;
 	struct diff diff;
-	int option, status;
+	int option, status, each;
 
 	while ((option = next_option(argc, argv)) != -1)
 		reading_option(&old, option, optarg);
-	if (argc - optind != 2)
-		die_usage("name two recordings, the old one and then the new one");
+	each = (argc - optind) / 2;
+	if (!each || (argc - optind) % 2)
+		die_usage(
+			"name two recordings, the old one and then the new one, each with its XRay log or neither");
 	new = old;
-	old.path = argv[optind];
-	new.path = argv[optind + 1];
+	for (int i = optind; i < optind + each; i++) {
+		reading_add_path(&old, argv[i]);
+		reading_add_path(&new, argv[i + each]);
+	}
 
 	reading_open_pair(&old, &new);
 	diff_read(&diff, (struct source *[]){ old.source, new.source },
@@ -35,8 +39,8 @@ static const struct option_row option_table[] = {
 };
 
 VERB(diff, .group = VERB_READ, .summary = "show what changed between two recordings",
-     .usage = "[OPTIONS] OLD NEW",
+     .usage = "[OPTIONS] OLD [OLD-LOG] NEW [NEW-LOG]",
      .description = "Shows each function's change in self time, calls and percentiles, largest "
 		    "first, and marks what is within noise. The two may come from different "
-		    "kernels.",
+		    "kernels, and each may be read with its program's XRay log.",
      .options = option_table, .operands = "FILE", .run = run);

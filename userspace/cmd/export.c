@@ -96,9 +96,9 @@ static void check_destination(const struct format *format, const char *path,
 	char *map = xasprintf("%s.map", path);
 
 	outfile_check(path);
-	destination_check(path, reading->path, reading->instr_map, format->is_xray);
+	destination_check(path, reading->paths, reading->instr_maps, format->is_xray);
 	if (format->is_xray)
-		destination_check(map, reading->path, reading->instr_map, false);
+		destination_check(map, reading->paths, reading->instr_maps, false);
 	free(map);
 }
 

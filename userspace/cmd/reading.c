@@ -42,7 +42,8 @@ const struct option_row narrowing_options[] = {
 };
 
 const struct option_row reading_options[] = {
-	{ "input", 'i', "FILE", "the recording, or an XRay log (default: xtrace.data)" },
+	{ "input", 'i', "FILE",
+	  "the recording, an XRay log, or both in turn (default: xtrace.data)", .repeats = true },
 	INCLUDE(narrowing_options),
 	{},
 };
@@ -52,7 +53,7 @@ static struct selection selection;
 static uint32_t *pids;
 static bool *pids_seen;
 static size_t nr_open;
-static const char **instr_maps; /* one for each input; the last serves the rest */
+static const char **instr_maps; /* one for each input or log; the last serves the rest */
 static size_t nr_instr_maps;
 static struct clause **clauses;
 static size_t nr_clauses;
@@ -78,13 +79,25 @@ static void parse_range(struct calls_options *options, const char *argument)
 		die_usage("--time %s: the end must come after the start", argument);
 }
 
+void reading_add_path(struct reading *reading, const char *path)
+{
+	size_t count = 0;
+
+	for (; reading->paths && reading->paths[count]; count++)
+		if (!strcmp(reading->paths[count], path))
+			return;
+	reading->paths = xreallocarray(reading->paths, count + 2, sizeof(*reading->paths));
+	reading->paths[count] = path;
+	reading->paths[count + 1] = NULL;
+}
+
 bool reading_option(struct reading *reading, int option, const char *argument)
 {
 	struct calls_options *options = &reading->options;
 
 	switch (option) {
 	case 'i':
-		reading->path = argument;
+		reading_add_path(reading, argument);
 		break;
 	case 'f':
 		selection_add(&selection, argument);
@@ -223,7 +236,7 @@ static void find_sources(struct recording *recording)
 	any = !catalog->nr_symbols;
 	for (size_t i = 0; i < catalog->nr_symbols; i++) {
 		struct recorded_function *function = recording->functions[catalog->symbols[i].id];
-		const struct source_line *place = function->file ?
+		const struct source_line *place = function->file || function->of_program ?
 							  NULL :
 							  source_find(&catalog->symbols[i]);
 
@@ -273,13 +286,29 @@ static void show_progress(double done)
 	snprintf(what, sizeof(what), "Reading, pass %u", ++passes);
 }
 
-static void open_input(struct reading *reading, size_t index)
+/* Each of a pair has one map. A recording that is read with logs has all. */
+static void share_instr_maps(struct reading *reading, size_t index, size_t count)
 {
-	const char *instr_map = nr_instr_maps ? instr_maps[MIN(index, nr_instr_maps - 1)] : NULL;
+	size_t nr_maps = count > 1 ? MIN(nr_instr_maps, 1) : nr_instr_maps;
 
-	reading->path = reading->path ?: DEFAULT_INPUT;
-	reading->instr_map = instr_map;
-	reading->source = input_open(reading->path, instr_map);
+	if (nr_instr_maps > count && (count > 1 || !reading->paths[1]))
+		die_usage("--instr-map is given more often than there are inputs");
+	reading->instr_maps = xcalloc(nr_maps + 1, sizeof(*reading->instr_maps));
+	for (size_t i = 0; i < nr_maps; i++)
+		reading->instr_maps[i] = instr_maps[MIN(index + i, nr_instr_maps - 1)];
+}
+
+static void open_input(struct reading *reading, size_t index, size_t count)
+{
+	if (!reading->paths)
+		reading_add_path(reading, DEFAULT_INPUT);
+	share_instr_maps(reading, index, count);
+	reading->path = reading->paths[0];
+	if (reading->paths[1])
+		reading->source = input_open_joined(reading->paths, reading->instr_maps,
+						    &reading->path);
+	else
+		reading->source = input_open(reading->path, reading->instr_maps[0]);
 	if (!reading->source)
 		exit(STATUS_FAILED);
 	reading->recording = reading->source->recording;
@@ -316,10 +345,8 @@ static void open_inputs(struct reading *const *readings, size_t count)
 {
 	bool *chosen[MOST_INPUTS];
 
-	if (nr_instr_maps > count)
-		die_usage("--instr-map is given more often than there are inputs");
 	for (size_t i = 0; i < count; i++)
-		open_input(readings[i], i);
+		open_input(readings[i], i, count);
 	for (size_t i = 0; i < nr_clauses; i++)
 		add_where(readings, count, clauses[i]);
 	if (!selection.nr_patterns)
@@ -366,5 +393,7 @@ int reading_close(struct reading *reading)
 	reading->source->ops->close(reading->source);
 	where_free(&reading->where);
 	free(reading->shown);
+	free(reading->paths);
+	free(reading->instr_maps);
 	return status;
 }

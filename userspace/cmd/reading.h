@@ -35,13 +35,14 @@ enum {
 extern const struct option_row narrowing_options[], reading_options[];
 
 struct reading {
-	const char *path; /* NULL for the default */
+	const char **paths; /* see reading_add_path(); it ends with NULL */
 	struct calls_options options;
-	const char *instr_map;
 	bool asked_to_compensate;
 	bool with_source; /* --source: show each function's file and line */
 
 	/* Between reading_open() and reading_close(). */
+	const char *path;	 /* of the recording, or of a log that is read alone */
+	const char **instr_maps; /* it ends with NULL */
 	struct source *source;
 	struct recording *recording;
 
@@ -55,12 +56,15 @@ struct reading {
 /* Returns false if @option is none of reading_options. */
 bool reading_option(struct reading *reading, int option, const char *argument);
 
+/* As -i does. Of several inputs, all but one must be XRay logs. */
+void reading_add_path(struct reading *reading, const char *path);
+
 /* A usage error if operands are left, which points to -i or -f. */
 void reading_expect_no_operands(int argc, char **argv);
 
 /* Opens the input and resolves -f, or ends the program. */
 void reading_open(struct reading *reading);
-/* For two inputs, copy the struct before this and set each one's @path; reading_close() each. */
+/* For two inputs, copy the struct before this and add each one's paths; reading_close() each. */
 void reading_open_pair(struct reading *first, struct reading *second);
 
 /*

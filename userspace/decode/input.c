@@ -10,6 +10,7 @@
 
 #include "base/memory.h"
 #include "base/outfile.h"
+#include "decode/program/join.h"
 #include "decode/xray/log.h"
 #include "file/reader.h"
 
@@ -62,21 +63,73 @@ static int open_seekable(const char *path)
 	return copy;
 }
 
-struct source *input_open(const char *path, const char *instr_map)
+static int open_recognised(const char *path)
 {
 	int fd = open_seekable(path);
 
-	if (fd < 0)
-		return NULL;
-	if (reader_recognises(fd)) {
-		if (instr_map)
-			note("--instr-map is ignored: %s has its own names", path);
-		return reader_open(fd, path);
-	}
-	if (xray_log_recognises(fd))
-		return xray_log_open(fd, path, instr_map);
+	if (fd < 0 || reader_recognises(fd) || xray_log_recognises(fd))
+		return fd;
 	complain("%s is neither a recording of xtrace's nor an XRay log%s", path,
 		 compression_suffix(path) ? "; decompress it, or pipe it into -i -" : "");
 	close(fd);
-	return NULL;
+	return -1;
+}
+
+struct source *input_open(const char *path, const char *instr_map)
+{
+	int fd = open_recognised(path);
+
+	if (fd < 0)
+		return NULL;
+	if (!reader_recognises(fd))
+		return xray_log_open(fd, path, instr_map);
+	if (instr_map)
+		note("--instr-map is ignored: %s has its own names", path);
+	return reader_open(fd, path);
+}
+
+static bool add_input(struct joining *joining, const char *path, const char *const *instr_maps)
+{
+	struct program_log log = { .name = path };
+	int fd = open_recognised(path);
+
+	if (fd < 0)
+		return false;
+	if (reader_recognises(fd)) {
+		if (joining->kernel)
+			die_usage(
+				"%s and %s are both recordings; only XRay logs can be read with one, and diff compares two",
+				joining->name, path);
+		joining->name = path;
+		joining->kernel = reader_open(fd, path);
+		return joining->kernel;
+	}
+	for (size_t i = 0; i <= joining->nr_logs && instr_maps[i]; i++)
+		log.instr_map = instr_maps[i];
+	log.source = xray_log_open_joined(fd, path, log.instr_map);
+	if (log.source)
+		*ARRAY_APPEND(joining->logs, joining->nr_logs) = log;
+	return log.source;
+}
+
+struct source *input_open_joined(const char *const *paths, const char *const *instr_maps,
+				 const char **recording)
+{
+	struct joining joining = {};
+	struct source *source = NULL;
+	size_t nr_maps = 0;
+
+	while (*paths && add_input(&joining, *paths, instr_maps))
+		paths++;
+	while (instr_maps[nr_maps])
+		nr_maps++;
+	if (!*paths && !joining.kernel)
+		die_usage("several XRay logs can be read only with a recording of their run");
+	if (!*paths && nr_maps > joining.nr_logs)
+		die_usage("--instr-map is given more often than there are logs");
+	if (!*paths)
+		source = join_logs(&joining);
+	*recording = joining.name;
+	joining_free(&joining);
+	return source;
 }

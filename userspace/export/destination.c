@@ -32,17 +32,19 @@ static bool is_recording(const char *path, bool replaces_logs)
 	return recognised;
 }
 
-void destination_check(const char *path, const char *input, const char *instr_map,
+void destination_check(const char *path, const char *const *inputs, const char *const *instr_maps,
 		       bool replaces_logs)
 {
 	struct stat status;
 
 	if (stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size)
 		return;
-	if (is_input(&status, input))
-		die("%s is the recording itself; give -o another name", path);
-	if (instr_map && is_input(&status, instr_map))
-		die("%s is the map that is being read; give -o another name", path);
+	for (; *inputs; inputs++)
+		if (is_input(&status, *inputs))
+			die("%s is the recording itself; give -o another name", path);
+	for (; *instr_maps; instr_maps++)
+		if (is_input(&status, *instr_maps))
+			die("%s is the map that is being read; give -o another name", path);
 	if (is_recording(path, replaces_logs))
 		die("%s is a recording, which the export would replace; give -o another name",
 		    path);

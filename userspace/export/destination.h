@@ -7,9 +7,9 @@
 
 /*
  * Ends the program if writing @path would cost a recording or an input. An XRay log counts
- * as a recording, unless the export @replaces_logs, being one itself.
+ * as a recording, unless the export @replaces_logs, being one itself. The lists end with NULL.
  */
-void destination_check(const char *path, const char *input, const char *instr_map,
+void destination_check(const char *path, const char *const *inputs, const char *const *instr_maps,
 		       bool replaces_logs);
 
 /* The earlier file stays until outfile_commit(). Both end the program if they fail. */

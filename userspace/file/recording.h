@@ -22,8 +22,9 @@ struct recorded_function {
 	const char *module;	    /* NULL stands for "vmlinux", and is stored as that */
 	const char *const *aliases; /* its other names, which -f matches too */
 	uint32_t nr_aliases;
-	uint32_t offset;  /* XTRACE_A_OFFSET: tells same-named functions apart */
-	uint32_t flags;	  /* XTRACE_FUNCTION_* */
+	uint32_t offset; /* XTRACE_A_OFFSET: tells same-named functions apart */
+	uint32_t flags;	 /* XTRACE_FUNCTION_* */
+	bool of_program; /* it is no kernel's, but from an XRay log that is read with the recording */
 	const char *file; /* in the source, or NULL */
 	uint32_t line;
 	const char *build_id;		   /* of its module, in hex, or NULL */

@@ -18,7 +18,7 @@ struct profile_row {
 static inline void profile_row_add(struct profile_row *row, const struct call *call)
 {
 	if (call->ending != CALL_COMPLETE) {
-		row->incomplete++;
+		row->incomplete += !call->continued;
 		return;
 	}
 	row->self += call->self;

@@ -47,7 +47,7 @@ static struct tree_node *below_callers(const struct pass *pass, struct tree_node
 	while (depth < count && !(parent && callers[depth]->function == parent->function))
 		depth++;
 	/* A parent that has jumped away is not on the stack, so nothing tells where it was. */
-	if (parent && depth == count)
+	if (parent && !parent->function->of_program && depth == count)
 		return node;
 	while (node && depth--)
 		if (callers[depth]->function)
@@ -93,7 +93,7 @@ static void end_call(void *context, struct call *call)
 	if (node) {
 		node->nr_open--;
 		node->calls += call->ending == CALL_COMPLETE;
-		node->incomplete += call->ending != CALL_COMPLETE;
+		node->incomplete += call->ending != CALL_COMPLETE && !call->continued;
 	} else {
 		node = nearest_node(pass, call);
 		pass->tree->folded++;

@@ -31,6 +31,7 @@ struct buffer {
 	size_t offset;
 	size_t size;
 	uint64_t time;
+	uint32_t tid;
 };
 
 struct flight_log {
@@ -214,6 +215,7 @@ static bool find_buffer(struct flight_log *log, size_t offset, size_t file_size,
 	}
 	read_buffer(log, buffer, true);
 	buffer->time = log->record.time;
+	buffer->tid = log->record.tid;
 	return true;
 }
 
@@ -223,7 +225,16 @@ static int compare_buffers(const void *one, const void *other)
 
 	if (a->time != b->time)
 		return a->time < b->time ? -1 : 1;
+	if (a->tid != b->tid)
+		return a->tid < b->tid ? -1 : 1;
 	return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+/* For each thread that still holds a buffer when the log is written, another may be in it twice. */
+static bool is_repeat(const struct buffer *buffer, const struct buffer *before)
+{
+	return buffer->time == before->time && buffer->tid == before->tid &&
+	       buffer->size == before->size;
 }
 
 void xray_parse_flight(struct xray_strands *strands, FILE *file, const struct xray_header *header)
@@ -242,6 +253,7 @@ void xray_parse_flight(struct xray_strands *strands, FILE *file, const struct xr
 	if (count)
 		qsort(buffers, count, sizeof(*buffers), compare_buffers);
 	for (size_t i = 0; i < count; i++)
-		read_buffer(&log, &buffers[i], false);
+		if (!i || !is_repeat(&buffers[i], &buffers[i - 1]))
+			read_buffer(&log, &buffers[i], false);
 	free(buffers);
 }

@@ -23,7 +23,7 @@ bool xray_log_recognises(int fd)
 	return read_header(fd, &header) || xray_yaml_recognises(fd);
 }
 
-static bool parse(struct xray_strands *strands, FILE *file, const char *name)
+static bool parse(struct xray_strands *strands, FILE *file, const char *name, bool joined)
 {
 	struct xray_header header;
 	unsigned int newest;
@@ -40,6 +40,11 @@ static bool parse(struct xray_strands *strands, FILE *file, const char *name)
 		return false;
 	}
 	strands->source.recording->info.clock_hz = header.hz;
+	/*
+	 * After a fork, both processes write out what the parent had buffered. Only a recording
+	 * shows that all CPUs' counters agree, so that a record which is no later must be a repeat.
+	 */
+	strands->drops_repeats = joined && header.mode == XRAY_MODE_BASIC;
 	if (fseeko(file, 0, SEEK_SET) || fread(&header, sizeof(header), 1, file) != 1)
 		source_damaged(&strands->source, "it ends inside its header");
 	else if (header.mode == XRAY_MODE_BASIC)
@@ -63,26 +68,28 @@ static void note_gaps(const struct xray_strands *strands, const char *name, cons
 }
 
 static struct source *convert(FILE *file, const char *name, const struct xray_map *map,
-			      const char *instr_map)
+			      const char *instr_map, bool joined)
 {
 	struct xray_strands *strands = xray_strands_new(map);
 	struct source *source = &strands->source;
 
-	if (!parse(strands, file, name)) {
+	if (!parse(strands, file, name, joined)) {
 		source->ops->close(source);
 		return NULL;
 	}
 	xray_strands_finish(strands);
 	if (!source->recording->info.clock_hz) {
-		if (source->nr_strands)
+		if (source->nr_strands && !joined)
 			warning("%s does not give its clock's rate; taking a tick as 1 ns", name);
 		source->recording->info.clock_hz = NSEC_PER_SEC;
 	}
 	note_gaps(strands, name, instr_map);
+	if (joined && strands->nr_blind_tails)
+		note("what such code does in the kernel counts as their callers'; to avoid that, build with -fno-optimize-sibling-calls");
 	return source;
 }
 
-struct source *xray_log_open(int fd, const char *name, const char *instr_map)
+static struct source *open_log(int fd, const char *name, const char *instr_map, bool joined)
 {
 	struct xray_map *map = instr_map ? xray_map_open(instr_map) : NULL;
 	struct source *source = NULL;
@@ -93,8 +100,18 @@ struct source *xray_log_open(int fd, const char *name, const char *instr_map)
 	if (map && !map->nr_functions)
 		complain("%s has no XRay map: it was not built with -fxray-instrument", instr_map);
 	else if (map || !instr_map)
-		source = convert(file, name, map, instr_map);
+		source = convert(file, name, map, instr_map, joined);
 	xray_map_close(map);
 	fclose(file);
 	return source;
+}
+
+struct source *xray_log_open(int fd, const char *name, const char *instr_map)
+{
+	return open_log(fd, name, instr_map, false);
+}
+
+struct source *xray_log_open_joined(int fd, const char *name, const char *instr_map)
+{
+	return open_log(fd, name, instr_map, true);
 }

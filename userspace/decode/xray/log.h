@@ -13,5 +13,7 @@ bool xray_log_recognises(int fd);
  * names, or NULL.
  */
 struct source *xray_log_open(int fd, const char *name, const char *instr_map);
+/* The same for a log that will be read with a recording, and by the clock of that. */
+struct source *xray_log_open_joined(int fd, const char *name, const char *instr_map);
 
 #endif

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "decode/xray/strands.h"
 
-#include <unistd.h>
-
 #include "base/hash.h"
 #include "base/memory.h"
-#include "base/outfile.h"
 #include "decode/xray/demangle.h"
 #include "file/builder.h"
 
@@ -27,18 +24,13 @@ struct open_call {
 	uint32_t frame;
 };
 
-struct spooled_chunk {
-	off_t offset;
-	uint32_t size;
-};
-
 struct strand {
 	uint64_t thread; /* pid and tid */
 	struct xtrace_task task;
-	struct spooled_chunk *chunks;
-	size_t nr_chunks;
+	struct stored_chunks chunks;
 	union chunk_buffer *buffer; /* the chunk being filled, of which @room bytes exist */
 	uint32_t room;
+	uint64_t latest; /* the time of its last record */
 
 	struct open_call *stack;
 	size_t depth;
@@ -56,18 +48,6 @@ struct cursor {
 	struct xtrace_chunk *chunk;
 };
 
-static void spool_chunk(struct xray_strands *strands, struct strand *strand)
-{
-	uint32_t size = strand->buffer->chunk.size;
-
-	if (pwrite(fileno(strands->spool), strand->buffer, size, strands->spool_size) !=
-	    (ssize_t)size)
-		die("cannot write a temporary file in %s: %m", scratch_directory());
-	*ARRAY_APPEND(strand->chunks,
-		      strand->nr_chunks) = (struct spooled_chunk){ strands->spool_size, size };
-	strands->spool_size += size;
-}
-
 /*
  * The strand's chunk, which is on @cpu and has room for a record and @more bytes behind it. A log
  * may have any number of threads that do little, so the buffer grows only as it fills.
@@ -80,17 +60,18 @@ static union chunk_buffer *chunk_for(struct xray_strands *strands, struct strand
 		       chunk_free_slots(&strand->buffer->chunk) >= slots;
 
 	if (strand->buffer && !goes_on)
-		spool_chunk(strands, strand);
+		store_append(&strands->store, &strand->chunks, &strand->buffer->chunk);
 	needed += goes_on ? strand->buffer->chunk.size : sizeof(struct xtrace_chunk);
 	if (needed > strand->room) {
 		strand->room = MIN(needed + needed / 2, XTRACE_CHUNK_SIZE);
 		strand->buffer = xreallocarray(strand->buffer, strand->room, 1);
 	}
 	if (!goes_on)
-		chunk_begin(strand->buffer, &(struct xtrace_chunk){ .sequence = strand->nr_chunks,
-								    .time = time,
-								    .cpu = cpu,
-								    .task = strand->task });
+		chunk_begin(strand->buffer,
+			    &(struct xtrace_chunk){ .sequence = strand->chunks.count,
+						    .time = time,
+						    .cpu = cpu,
+						    .task = strand->task });
 	return strand->buffer;
 }
 
@@ -286,6 +267,9 @@ void xray_strands_add(struct xray_strands *strands, const struct xray_record *re
 	recording->stop_time = MAX(recording->stop_time, record->time);
 
 	strand = find_strand(strands, record);
+	if (strands->drops_repeats && strand->buffer && record->time <= strand->latest)
+		return;
+	strand->latest = record->time;
 	settle_jump(strands, strand, xray_is_entry(record) ? function : NULL);
 	if (!function)
 		add_event(strands, strand, record);
@@ -312,7 +296,7 @@ void xray_strands_finish(struct xray_strands *strands)
 		settle_jump(strands, strand, NULL);
 		if (!strand->depth)
 			end_thread(strands, strand);
-		spool_chunk(strands, strand);
+		store_append(&strands->store, &strand->chunks, &strand->buffer->chunk);
 		free(strand->buffer);
 		free(strand->stack);
 		strand->buffer = NULL;
@@ -332,16 +316,12 @@ static void *open_strand(struct source *source, unsigned int strand)
 static const struct xtrace_chunk *next_chunk(struct source *source, void *place)
 {
 	struct xray_strands *strands = container_of(source, struct xray_strands, source);
-	const struct spooled_chunk *chunk;
 	struct cursor *cursor = place;
 
-	if (cursor->next == cursor->strand->nr_chunks)
+	if (cursor->next == cursor->strand->chunks.count)
 		return NULL;
-	chunk = &cursor->strand->chunks[cursor->next++];
-	cursor->chunk = xreallocarray(cursor->chunk, chunk->size, 1);
-	if (pread(fileno(strands->spool), cursor->chunk, chunk->size, chunk->offset) !=
-	    (ssize_t)chunk->size)
-		die("cannot read a temporary file: %m");
+	cursor->chunk = store_read(&strands->store, &cursor->strand->chunks, cursor->next++,
+				   cursor->chunk);
 	return cursor->chunk;
 }
 
@@ -358,12 +338,12 @@ static void close_source(struct source *source)
 	HASH_FREE_ALL(strands->functions);
 	HASH_CLEAR(hh, strands->strands_by_thread);
 	for (unsigned int i = 0; i < source->nr_strands; i++) {
-		free(strands->strands[i]->chunks);
+		free(strands->strands[i]->chunks.chunks);
 		free(strands->strands[i]->stack);
 		free(strands->strands[i]);
 	}
 	free(strands->strands);
-	fclose(strands->spool);
+	store_close(&strands->store);
 	recording_free(source->recording);
 	free(strands);
 }
@@ -380,6 +360,6 @@ struct xray_strands *xray_strands_new(const struct xray_map *map)
 	strands->source.ops = &ops;
 	strands->source.recording = recording_new(&info);
 	strands->map = map;
-	strands->spool = scratch_file();
+	strands->store = store_open();
 	return strands;
 }

@@ -7,8 +7,7 @@
 #ifndef XTRACE_DECODE_XRAY_STRANDS_H
 #define XTRACE_DECODE_XRAY_STRANDS_H
 
-#include <stdio.h>
-
+#include "decode/store.h"
 #include "file/source.h"
 #include "symbols/xray_map.h"
 
@@ -44,14 +43,14 @@ struct xray_strands {
 	struct source source;
 	size_t nr_unnamed;     /* functions that are known only by number */
 	size_t nr_blind_tails; /* tail jumps whose callee the log does not show */
+	bool drops_repeats;    /* of records that a thread's later ones have come before */
 
 	/* Private. */
 	const struct xray_map *map;
 	struct strand **strands;
 	struct strand *strands_by_thread;
 	struct log_function *functions;
-	FILE *spool;
-	off_t spool_size;
+	struct store store;
 };
 
 /* @map may be NULL, and must last until xray_strands_finish(). The source's close frees all. */
