@@ -84,6 +84,7 @@ struct task {
 	/* Calls that were given up, whose exits must not count them a second time. */
 	struct call_place *forgotten;
 	size_t nr_forgotten;
+	uint64_t gave_up;		/* when it last did so */
 	struct finished_call *finished; /* by id, for a TRIGGER to refer to; NULL at first */
 	UT_hash_handle hh;
 };

@@ -61,6 +61,7 @@ static void give_up(struct calls *calls, struct task *task, enum call_ending end
 	if (open->jump == JUMP_NONE)
 		*ARRAY_APPEND(task->forgotten, task->nr_forgotten) =
 			(struct call_place){ open->call.id, open->frame };
+	task->gave_up = calls->now;
 	account_pop(calls, task, ending, NULL);
 }
 
@@ -159,8 +160,7 @@ void stack_leave_kernel(struct calls *calls, struct task *task)
 void stack_resume(struct calls *calls, struct task *task, const struct xtrace_record *record)
 {
 	const struct program_inside *inside = (const struct program_inside *)(record + 1);
-	bool continued = inside->last_seen && recording_time(calls->recording, inside->last_seen) >=
-						      calls->options->from;
+	uint64_t cut_off = MAX(recording_time(calls->recording, inside->last_seen), task->gave_up);
 
 	/* A program's frames go down with each call. */
 	if (stack_is_in_kernel(task) || (task->top && task->top->frame <= inside->frame) ||
@@ -168,7 +168,7 @@ void stack_resume(struct calls *calls, struct task *task, const struct xtrace_re
 		return;
 	was_forgotten(task, record->value, inside->frame);
 	account_resume(calls, task, &(struct xtrace_record){ record->value, inside->frame },
-		       continued);
+		       inside->last_seen && cut_off >= calls->options->from);
 }
 
 /* Returns whether the innermost call that is left has jumped to the one that now begins. */

@@ -22,7 +22,7 @@ struct cursor {
 	const struct xtrace_record *next, *end;
 	uint64_t sequence, clock;
 	uint32_t stretch;
-	bool begun, past_outlines;
+	bool past_outlines;
 
 	/* In the placed records. */
 	const struct stored_chunks *chunks;
@@ -32,9 +32,8 @@ struct cursor {
 	uint32_t guest_stretch;
 	uint64_t due; /* it comes before the kernel's records from this time on */
 
-	struct xtrace_chunk header; /* of the next chunk to give */
-	union chunk_buffer buffer;
 	struct chunk_run run;
+	union chunk_buffer buffer;
 };
 
 static struct splice *splice_of(const struct source *source)
@@ -145,38 +144,49 @@ static bool copy_guest(const struct splice *splice, struct cursor *cursor)
 
 static struct xtrace_chunk *fill(const struct splice *splice, struct cursor *cursor)
 {
-	chunk_begin(&cursor->buffer, &cursor->header);
 	while (copy_kernel(splice, cursor) && cursor->next < cursor->end &&
 	       copy_guest(splice, cursor))
 		;
-	/* The rest follows, and begins when its first record does. */
-	cursor->header.sequence++;
-	cursor->header.time = UINT64_MAX;
 	return &cursor->buffer.chunk;
 }
 
+/* Begins a chunk for what did not fit in the last. Returns false if nothing is left. */
+static bool take_rest(struct cursor *cursor)
+{
+	struct xtrace_chunk *own = &cursor->buffer.chunk;
+
+	if (cursor->next == cursor->end)
+		return false;
+	own->sequence++;
+	own->time = cursor->clock;
+	own->size = sizeof(*own);
+	return true;
+}
+
 /*
- * Chunks are numbered anew, with their gaps kept. Returns false for one that says nothing:
- * its time would hold back the guests that are earlier.
+ * Begins a chunk for the recording's, numbered anew but with its gap kept. Returns false for
+ * one that says nothing: its time would hold back the guests that are earlier.
  */
 static bool take_input(const struct splice *splice, struct cursor *cursor,
 		       const struct xtrace_chunk *chunk, uint64_t last_sequence)
 {
-	bool follows = cursor->begun && chunk->sequence == cursor->sequence + 1 &&
-		       chunk->lost == cursor->header.lost;
-	uint64_t sequence = cursor->begun ? cursor->header.sequence + !follows : chunk->sequence;
+	struct xtrace_chunk *own = &cursor->buffer.chunk;
+	bool begun = cursor->stretch;
+	bool follows = begun && chunk->sequence == cursor->sequence + 1 && chunk->lost == own->lost;
+	uint64_t sequence = begun ? own->sequence + 1 + !follows : chunk->sequence;
 
-	cursor->header = *chunk;
-	cursor->header.sequence = sequence;
-	cursor->header.time = chunk_time(chunk);
-	cursor->clock = MAX(cursor->clock, cursor->header.time);
+	cursor->clock = MAX(cursor->clock, chunk_time(chunk));
 	cursor->next = chunk->records;
 	cursor->end = chunk_end(chunk);
 	cursor->sequence = last_sequence;
-	cursor->begun = true;
+	if (follows && cursor->next == cursor->end)
+		return false;
 	if (!follows)
 		begin_stretch(splice, cursor);
-	return !follows || cursor->next < cursor->end;
+	chunk_begin(&cursor->buffer, chunk);
+	own->sequence = sequence;
+	own->time = chunk_time(chunk);
+	return true;
 }
 
 static const struct xtrace_chunk *next_chunk(struct source *source, void *place)
@@ -186,7 +196,7 @@ static const struct xtrace_chunk *next_chunk(struct source *source, void *place)
 	struct cursor *cursor = place;
 
 	cursor->past_outlines = true;
-	for (bool ready = cursor->next != cursor->end; !ready;) {
+	for (bool ready = take_rest(cursor); !ready;) {
 		const struct xtrace_chunk *chunk = kernel->ops->next_chunk(kernel, cursor->kernel);
 
 		if (!chunk)
@@ -204,7 +214,7 @@ static const struct chunk_run *next_outline(struct source *source, void *place, 
 
 	if (cursor->past_outlines)
 		return NULL;
-	for (bool ready = cursor->next != cursor->end; !ready;) {
+	for (bool ready = take_rest(cursor); !ready;) {
 		const struct chunk_run *run = kernel->skipping->next_outline(kernel, cursor->kernel,
 									     clock);
 
