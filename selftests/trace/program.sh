@@ -79,10 +79,12 @@ host_explain_ends_in_the_kernel()
 		joined $name explain handle --json > json
 		assert_json json '.causes[0] | .state == "sleeping" and .extra_ns > 70e6 and
 			.path == ["handle", "nap", "__x64_sys_clock_nanosleep", "do_nanosleep"]'
-		joined $name report --json > report.json
-		assert_json report.json '.functions | INDEX(.name) |
-			.nap.sleeping_ns == .do_nanosleep.sleeping_ns and .nap.sleeping_ns > 500e6 and
-			.hop.runnable_ns >= .__x64_sys_sched_setaffinity.runnable_ns and .hop.runnable_ns > 0'
+		joined $name replay --json > calls
+		assert_json calls -s 'INDEX(.id) as $calls | map(select(.parent) | . + {parent: $calls["\(.parent)"]}) |
+			(map(select(.name == "__x64_sys_clock_nanosleep")) |
+			 length == 6 and all(.sleeping_ns > 0 and .sleeping_ns <= .parent.sleeping_ns)) and
+			(map(select(.name == "__x64_sys_sched_setaffinity")) |
+			 any(.runnable_ns > 0) and all(.runnable_ns <= .parent.runnable_ns))'
 	done
 }
 

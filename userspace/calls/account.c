@@ -57,7 +57,8 @@ void account_push(struct calls *calls, struct task *task, const struct xtrace_re
 
 	open->call.arguments = open->arguments = arguments;
 	open->call.planned = open->planned = planned;
-	if (arguments || planned)
+	calls->nr_of_program += open->call.function->of_program;
+	if (arguments || planned || open->call.function->of_program)
 		account_settle(task);
 	if (open->shown && calls->phase == IN_RANGE)
 		account_announce(calls, task, open);
@@ -68,6 +69,7 @@ void account_resume(struct calls *calls, struct task *task, const struct xtrace_
 {
 	struct open_call *open = account_open(calls, task, record, calls->now, false);
 
+	calls->nr_of_program++;
 	open->resumed = true;
 	open->call.continued = continued;
 	account_settle(task);
@@ -97,15 +99,16 @@ void account_reopen(struct calls *calls, struct task *task)
 /*
  * Part of what tracing a call costs falls between its own two times, and the rest in
  * its caller. Each call pays from its own time on the CPU, so no time turns negative.
- * What it cannot pay, because the cost is an average, its caller owes.
+ * What it cannot pay, because the cost is an average, its caller owes. What XRay's
+ * runtime adds to a program's call is not known, and stays in.
  */
 static void compensate(const struct calls *calls, struct open_call *open)
 {
 	enum state state = open->call.in_interrupt ? STATE_INTERRUPT : STATE_RUNNING;
-	const struct call_cost *cost = cost_of(calls, &open->call);
+	bool costs = !open->call.function->of_program;
 	struct split *time = &open->call.time;
 
-	open->owed_ps += cost->inner_ps;
+	open->owed_ps += costs ? calls->inner_cost_ps : 0;
 	if (open->call.ending == CALL_COMPLETE) {
 		uint64_t paid;
 
@@ -117,7 +120,7 @@ static void compensate(const struct calls *calls, struct open_call *open)
 	}
 	if (open->below) {
 		split_add(&open->below->removed, &open->removed);
-		open->below->owed_ps += open->owed_ps + cost->outer_ps;
+		open->below->owed_ps += open->owed_ps + (costs ? calls->outer_cost_ps : 0);
 	}
 	open->removed = (struct split){};
 	open->owed_ps = 0;

@@ -4,7 +4,8 @@
  *
  * Most calls are "steady": their task stays in one state from their start to their end, so
  * all their times lie in one part of each struct split. A call is steady until
- * account_settle(). A spare call has zeros in all that a steady one does not write.
+ * account_settle(), and a program's never is. A spare call has zeros in all that a steady one
+ * does not write.
  */
 #ifndef XTRACE_CALLS_ACCOUNT_H
 #define XTRACE_CALLS_ACCOUNT_H
@@ -46,11 +47,6 @@ static inline struct open_call *nearest_of_function(struct call *call, uint32_t 
 	return open_call_of(call);
 }
 
-static inline const struct call_cost *cost_of(const struct calls *calls, const struct call *call)
-{
-	return &calls->costs[calls->functions[call->id].of_program];
-}
-
 /* Puts a call on @task's stack, and tells nobody. */
 static inline struct open_call *account_open(struct calls *calls, struct task *task,
 					     const struct xtrace_record *record, uint64_t now,
@@ -63,7 +59,6 @@ static inline struct open_call *account_open(struct calls *calls, struct task *t
 	uint32_t depth = parent ? parent->depth + 1 : 0;
 
 	calls->spare = open->below;
-	calls->nr_of_program += state->of_program;
 	call->function = state->function;
 	call->thread = &task->thread;
 	call->parent = parent;
@@ -110,15 +105,14 @@ static inline void account_pop_steady(struct calls *calls, struct task *task, ui
 	struct open_call *open = task->top, *below = open->below;
 	struct call *call = &open->call;
 	size_t state = call->in_interrupt ? STATE_INTERRUPT : STATE_RUNNING;
-	const struct call_cost *cost = cost_of(calls, call);
-	uint64_t owed = open->owed_ps + cost->inner_ps, removed = open->removed.ns[state];
+	uint64_t owed = open->owed_ps + calls->inner_cost_ps, removed = open->removed.ns[state];
 	uint64_t self = now - call->start - removed - open->inner.ns[state];
 	uint64_t paid = MIN(owed / PSEC_PER_NSEC, self);
 	uint64_t duration = now - call->start - removed - paid;
 
 	if (below) {
 		below->removed.ns[state] += removed + paid;
-		below->owed_ps += owed - paid * PSEC_PER_NSEC + cost->outer_ps;
+		below->owed_ps += owed - paid * PSEC_PER_NSEC + calls->outer_cost_ps;
 		below->inner.ns[state] += duration;
 		below->call.descendants += 1 + call->descendants;
 	}

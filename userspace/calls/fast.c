@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Reading spends its time here: on a task's entries and exits that fit its stack at once,
- * and carry no values. Whatever needs a second look is left to stack.c, which would make
- * the same of these records, only more slowly.
+ * carry no values, and are the kernel's. Whatever needs a second look is left to stack.c, which
+ * would make the same of these records, only more slowly.
  */
 #include "calls/fast.h"
 
@@ -17,10 +17,8 @@ static inline bool enter(struct calls *calls, struct task *task, const struct xt
 	struct open_call *open;
 
 	/* An entry's tag is its function's id. */
-	if (record->tag >= calls->nr_ids || !calls->functions[record->tag].function ||
+	if (record->tag >= calls->nr_ids || !calls->functions[record->tag].of_kernel ||
 	    task->depth == CALLS_MAX_DEPTH)
-		return false;
-	if (calls->functions[record->tag].of_program && stack_is_in_kernel(task))
 		return false;
 	if (top && !frame_is_just_below(calls, record->value, top->frame)) {
 		if (top->frame != record->value || top->jump == JUMP_NONE)

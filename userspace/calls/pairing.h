@@ -116,12 +116,7 @@ struct function_state {
 	const struct recorded_function *function; /* NULL until it is first met */
 	uint32_t nr_open;			  /* in all tasks */
 	bool shown;
-	bool of_program; /* as in @function */
-};
-
-/* What tracing a call costs inside itself, and in its caller. */
-struct call_cost {
-	uint64_t inner_ps, outer_ps;
+	bool of_kernel; /* it has been met, and is no program's */
 };
 
 enum phase {
@@ -146,8 +141,8 @@ struct calls {
 	bool takes_fast_path;
 	bool announces; /* there is something to do as a shown call begins */
 	uint64_t min_time;
-	/* By function_state.of_program. A program's is 0, and so is one that is not taken out. */
-	struct call_cost costs[2];
+	/* What a kernel's call costs inside itself and in its caller; 0 unless that is taken out. */
+	uint64_t inner_cost_ps, outer_cost_ps;
 	uint64_t extra_cost_ps; /* of the COST records since @first_serial */
 	bool runs_ahead;	/* the fast path need not wait for other strands */
 	enum phase phase;

@@ -60,7 +60,7 @@ static const struct function_state *meet_function(struct calls *calls, uint32_t 
 		return state;
 
 	state->function = find_function(calls->recording, id);
-	state->of_program = state->function->of_program;
+	state->of_kernel = !state->function->of_program;
 	state->shown = !options->shows || options->shows(options->shows_context, state->function);
 	return state;
 }
@@ -172,7 +172,7 @@ static void take_inside(struct calls *calls, const struct event *event)
 
 	if (RECORD_HOLDS(record, struct program_inside) &&
 	    is_named(calls->recording, record->value) &&
-	    meet_function(calls, record->value)->of_program)
+	    !meet_function(calls, record->value)->of_kernel)
 		stack_resume(calls, event->strand->data, record);
 }
 
@@ -186,7 +186,7 @@ static inline void take_call(struct calls *calls, const struct event *event)
 	task->seen = calls->now;
 	if ((id >= calls->nr_ids || !calls->functions[id].function) && !meet_function(calls, id))
 		return;
-	if (calls->functions[id].of_program)
+	if (!calls->functions[id].of_kernel)
 		stack_leave_kernel(calls, task);
 	if (record_kind(event->record) == XTRACE_KIND_ENTRY)
 		stack_enter(calls, task, event);
@@ -373,9 +373,9 @@ struct calls *pass_open(struct source *source, const struct calls_options *optio
 	calls->stack_size = recording_stack_size(source->recording);
 	if (options->compensate) {
 		const struct recording_info *info = &source->recording->info;
-		uint32_t inner = MIN(info->inner_cost_ps, info->call_cost_ps);
 
-		calls->costs[false] = (struct call_cost){ inner, info->call_cost_ps - inner };
+		calls->inner_cost_ps = MIN(info->inner_cost_ps, info->call_cost_ps);
+		calls->outer_cost_ps = info->call_cost_ps - calls->inner_cost_ps;
 	}
 	calls->result = xmalloc(capture_size(XTRACE_CHUNK_SIZE / XTRACE_SLOT_SIZE));
 	stream_open(&calls->stream, source);

@@ -151,9 +151,14 @@ static void unwind_to(struct calls *calls, struct task *task, const struct open_
 		account_pop(calls, task, CALL_NO_EXIT, NULL);
 }
 
+static bool is_in_kernel(const struct task *task)
+{
+	return task->top && !task->top->call.function->of_program;
+}
+
 void stack_leave_kernel(struct calls *calls, struct task *task)
 {
-	while (stack_is_in_kernel(task))
+	while (is_in_kernel(task))
 		account_pop(calls, task, CALL_NO_EXIT, NULL);
 }
 
@@ -163,7 +168,7 @@ void stack_resume(struct calls *calls, struct task *task, const struct xtrace_re
 	uint64_t cut_off = MAX(recording_time(calls->recording, inside->last_seen), task->gave_up);
 
 	/* A program's frames go down with each call. */
-	if (stack_is_in_kernel(task) || (task->top && task->top->frame <= inside->frame) ||
+	if (is_in_kernel(task) || (task->top && task->top->frame <= inside->frame) ||
 	    task->depth == CALLS_MAX_DEPTH)
 		return;
 	was_forgotten(task, record->value, inside->frame);

@@ -4,11 +4,6 @@
 
 #include "calls/pairing.h"
 
-static inline bool stack_is_in_kernel(const struct task *task)
-{
-	return task->top && !task->top->call.function->of_program;
-}
-
 /* @task runs its program's code, so any of the kernel's calls that are open have ended unseen. */
 void stack_leave_kernel(struct calls *calls, struct task *task);
 /* Opens the program's call of a PROGRAM_KIND_INSIDE, unless it is open. */
