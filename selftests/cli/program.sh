@@ -152,7 +152,7 @@ test_a_log_that_the_recording_contradicts()
 	log_of 101 'enter request 500' 'exit request 600' > log
 	refused 'has no call from a time when xtrace.data watched its thread'
 	log_of 100 'enter request 1020011' 'exit request 2000000' > log
-	refused 'another run or boot than xtrace.data: it begins 1.00 ms after that ends'
+	refused 'another run or boot than xtrace.data, .*: it begins 1.00 ms after that ends'
 	log_of 100 'enter request 1800000000000000000' | sed s/3500000000/1000000000/ > log
 	refused 'the time of day'
 }
@@ -171,7 +171,7 @@ test_usage()
 	cp xtrace.data second.data
 	cp log second.log
 	assert_status 2 xtracectl report "${BOTH[@]}" -i second.data
-	assert_grep 'xtrace.data and second.data are both recordings' stderr
+	assert_grep "both 'xtrace.data' and 'second.data' are recordings" stderr
 	assert_status 2 xtracectl report -i log -i second.log
 	assert_grep 'only with a recording' stderr
 	assert_status 1 xtracectl export --to xray "${BOTH[@]}" -o log

@@ -174,6 +174,7 @@ test_a_function_of_only_one_side_can_be_chosen_in_a_diff()
 test_no_argument_is_dropped()
 {
 	tell_of_two_reads
+	cp xtrace.data other.data
 	assert_status 2 xtracectl-sanitized report -i xtrace.data -i other.data
 	assert_grep "both 'xtrace.data' and 'other.data'" stderr
 	assert_status 2 xtracectl-sanitized report --time 0,1 --time 1,2

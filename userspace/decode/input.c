@@ -98,7 +98,7 @@ static bool add_input(struct joining *joining, const char *path, const char *con
 	if (reader_recognises(fd)) {
 		if (joining->kernel)
 			die_usage(
-				"%s and %s are both recordings; only XRay logs can be read with one, and diff compares two",
+				"both '%s' and '%s' are recordings; only XRay logs can be read with one, and diff compares two",
 				joining->name, path);
 		joining->name = path;
 		joining->kernel = reader_open(fd, path);

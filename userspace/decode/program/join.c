@@ -94,13 +94,14 @@ static bool check_times(const struct joining *joining, const struct program_log 
 			"%s is by another clock than %s: the time of day, which XRay takes where it finds no rate for the counter, as in most virtual machines; put a number in /sys/devices/system/cpu/cpu0/tsc_freq_khz for the program, as docs/xray.md shows",
 			log->name, joining->name);
 	else if (!overlaps(logged, recording))
-		complain("%s is of another run or boot than %s: it %s %s %s; " ONE_RUN, log->name,
-			 joining->name, earlier ? "ends" : "begins",
-			 format_ticks(recording,
-				      earlier ? start - logged->stop_time :
-						logged->info.start_time - recording->stop_time)
-				 .text,
-			 earlier ? "before that begins" : "after that ends");
+		complain(
+			"%s is of another run or boot than %s, or of a time that it lacks: it %s %s %s; " ONE_RUN,
+			log->name, joining->name, earlier ? "ends" : "begins",
+			format_ticks(recording,
+				     earlier ? start - logged->stop_time :
+					       logged->info.start_time - recording->stop_time)
+				.text,
+			earlier ? "before that begins" : "after that ends");
 	else
 		return true;
 	return false;
