@@ -35,8 +35,8 @@ test_the_kernels_calls_nest_under_the_programs()
 	assert_eq "$(rows .by.caller "${BOTH[@]}" -f vfs_read --by caller)" load
 	xtracectl-sanitized report --tree --json "${BOTH[@]}" > tree.json
 	assert_json tree.json '[.tree[] | [recurse(.children[]?).name]] == [["request", "load", "vfs_read"], ["vfs_write"], ["handler"]]'
-	xtracectl-sanitized export --to folded "${BOTH[@]}" > folded
-	assert_grep 'request.*;load.*;vfs_read' folded
+	xtracectl-sanitized export --to folded "${BOTH[@]}" > paths
+	assert_grep 'request.*;load.*;vfs_read' paths
 }
 
 test_narrowing()

@@ -43,7 +43,8 @@ const struct option_row narrowing_options[] = {
 
 const struct option_row reading_options[] = {
 	{ "input", 'i', "FILE",
-	  "the recording, an XRay log, or both in turn (default: xtrace.data)", .repeats = true },
+	  "the recording (default: xtrace.data) or an XRay log; repeat it for both",
+	  .repeats = true },
 	INCLUDE(narrowing_options),
 	{},
 };

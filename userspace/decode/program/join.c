@@ -151,8 +151,8 @@ static void number_functions(struct program_function **functions, struct program
 	for (uint32_t id = 0; id < logged->nr_ids; id++) {
 		struct program_function wanted = { .number = HASH_COUNT(*functions),
 						   .function = logged->functions[id],
-						   .instr_map = log->instr_map },
-					*function;
+						   .instr_map = log->instr_map };
+		struct program_function *function;
 
 		if (!wanted.function)
 			continue;

@@ -5,6 +5,7 @@
  *   join.c     refuses a log that does not belong, and names its functions
  *   splice.c   the source that reads the recording with the placed records among its own
  *   place.c    gives each of the log's records to the CPU that then ran its thread
+ *   placed.c   keeps them in a temporary file
  *   thread.c   goes through one thread's records
  */
 #ifndef XTRACE_DECODE_PROGRAM_LOG_H

@@ -6,7 +6,6 @@
  */
 #include "decode/program/place.h"
 
-#include <string.h>
 #include <xtrace/device.h>
 #include <xtrace/netlink.h>
 
@@ -33,12 +32,10 @@ struct runner {
 };
 
 struct cpu {
-	struct runner *runner; /* or NULL */
-	uint64_t since;
-	uint32_t stretch, told_stretch;
+	struct runner *runner;	   /* or NULL */
+	uint64_t since;		   /* when that came */
 	struct xtrace_record last; /* the kernel's, but for values and costs */
-	struct stored_chunks *chunks;
-	union chunk_buffer *buffer; /* NULL at first */
+	struct placed_strand *strand;
 };
 
 struct placer {
@@ -46,7 +43,7 @@ struct placer {
 	struct runner *runners;
 	struct cpu *cpus;
 	uint64_t origin;
-	bool may_lack_wakeups;
+	bool may_lack_wakeups; /* as absence_is_known() in calls/tasks.c has it */
 };
 
 static uint64_t ids_of(uint32_t pid, uint32_t tid)
@@ -84,38 +81,10 @@ static bool add_runner(struct placer *placer, struct program_log *log, unsigned 
 	return false;
 }
 
-static void *make_room(struct placer *placer, struct cpu *cpu, size_t slots)
-{
-	void *room;
-
-	if (!cpu->buffer) {
-		cpu->buffer = xmalloc(sizeof(*cpu->buffer));
-		chunk_begin(cpu->buffer, &(struct xtrace_chunk){});
-	} else if (chunk_free_slots(&cpu->buffer->chunk) < slots) {
-		store_append(&placer->placed->store, cpu->chunks, &cpu->buffer->chunk);
-		chunk_begin(cpu->buffer, &(struct xtrace_chunk){});
-	}
-	room = cpu->buffer->bytes + cpu->buffer->chunk.size;
-	cpu->buffer->chunk.size += slots * XTRACE_SLOT_SIZE;
-	return room;
-}
-
-/* @more is the slots that follow @record. */
 static void place(struct placer *placer, struct cpu *cpu, struct xtrace_record record,
 		  const void *more, size_t nr_more)
 {
-	struct xtrace_record *room;
-
-	if (cpu->told_stretch != cpu->stretch) {
-		room = make_room(placer, cpu, 1);
-		*room = (struct xtrace_record){ sized_tag(PLACED_KIND_STRETCH, 0, 0),
-						cpu->stretch };
-		cpu->told_stretch = cpu->stretch;
-	}
-	room = make_room(placer, cpu, 1 + nr_more);
-	*room = record;
-	if (nr_more)
-		memcpy(room + 1, more, nr_more * XTRACE_SLOT_SIZE);
+	placed_add(placer->placed, cpu->strand, record, more, nr_more);
 	cpu->runner->thread.log->is_placed = true;
 }
 
@@ -163,12 +132,9 @@ static void abandon_open_calls(struct placer *placer, struct cpu *cpu, uint64_t 
 
 	for (; thread->depth; thread->depth--) {
 		const struct program_call *call = &thread->calls[thread->depth - 1];
+		uint32_t tag = XTRACE_KIND_ABANDON << XTRACE_KIND_SHIFT | call->number;
 
-		place(placer, cpu,
-		      (struct xtrace_record){ XTRACE_KIND_ABANDON << XTRACE_KIND_SHIFT |
-						      call->number,
-					      call->frame, clock },
-		      NULL, 0);
+		place(placer, cpu, (struct xtrace_record){ tag, call->frame, clock }, NULL, 0);
 	}
 }
 
@@ -287,7 +253,7 @@ static void take_event(struct placer *placer, const struct event *event)
 		if (strand->continuity == CHUNK_FOLLOWS)
 			return;
 		vacate(cpu);
-		cpu->stretch++;
+		cpu->strand->stretch++;
 		cpu->last = (struct xtrace_record){ sized_tag(XTRACE_KIND_TASK, 0, 0) };
 		switch_to(placer, cpu, &strand->chunk->task, strand->clock);
 		return;
@@ -302,7 +268,7 @@ static void take_event(struct placer *placer, const struct event *event)
 	if (record_kind(record) == XTRACE_KIND_LEAVE) {
 		take_leave(cpu, record_detail(record));
 	} else if (record_kind(record) == XTRACE_KIND_TASK) {
-		cpu->stretch++;
+		cpu->strand->stretch++;
 		if (RECORD_HOLDS(record, struct xtrace_task))
 			switch_to(placer, cpu, (const struct xtrace_task *)(record + 1),
 				  strand->clock);
@@ -332,12 +298,7 @@ static void finish(struct placer *placer, uint64_t stop_time)
 		program_thread_close(&runner->thread);
 	}
 	HASH_FREE_ALL(placer->runners);
-	for (struct cpu *cpu = placer->cpus; cpu < placer->cpus + placer->placed->nr_strands;
-	     cpu++) {
-		if (cpu->buffer)
-			store_append(&placer->placed->store, cpu->chunks, &cpu->buffer->chunk);
-		free(cpu->buffer);
-	}
+	placed_finish(placer->placed);
 	free(placer->cpus);
 }
 
@@ -353,15 +314,13 @@ bool place_logs(struct placed *placed, struct source *kernel, struct program_log
 	};
 	bool distinct = true;
 
-	*placed = (struct placed){ .store = store_open(),
-				   .strands = xcalloc(kernel->nr_strands, sizeof(*placed->strands)),
-				   .nr_strands = kernel->nr_strands,
-				   .first_id = 1 };
+	*placed = placed_new(kernel->nr_strands);
+	placed->first_id = 1;
 	for (uint32_t id = 0; id < recording->nr_ids; id++)
 		if (recording->functions[id])
 			placed->first_id = id + 1;
 	for (unsigned int i = 0; i < kernel->nr_strands; i++)
-		placer.cpus[i].chunks = &placed->strands[i];
+		placer.cpus[i].strand = &placed->strands[i];
 	for (struct program_log *log = logs; log < logs + nr_logs; log++)
 		for (unsigned int i = 0; distinct && i < log->source->nr_strands; i++)
 			distinct = add_runner(&placer, log, i);

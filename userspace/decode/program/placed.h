@@ -9,28 +9,35 @@
 #ifndef XTRACE_DECODE_PROGRAM_PLACED_H
 #define XTRACE_DECODE_PROGRAM_PLACED_H
 
-#include <stdint.h>
-#include <stdlib.h>
-
 #include "decode/store.h"
+#include "file/builder.h"
 
 /* The records after this one belong in the stretch whose number is its value. */
 #define PLACED_KIND_STRETCH 0xfd
 
+struct placed_strand {
+	struct stored_chunks chunks;
+	uint32_t stretch; /* that records are now added to */
+
+	/* Private. */
+	uint32_t marked_stretch;
+	union chunk_buffer *buffer;
+};
+
 struct placed {
 	struct store store;
-	struct stored_chunks *strands;
+	struct placed_strand *strands;
 	unsigned int nr_strands;
 	/* A function's id is its number plus this, which is above all that the recording uses. */
 	uint32_t first_id;
 };
 
-static inline void placed_free(struct placed *placed)
-{
-	for (unsigned int i = 0; i < placed->nr_strands; i++)
-		free(placed->strands[i].chunks);
-	free(placed->strands);
-	store_close(&placed->store);
-}
+struct placed placed_new(unsigned int nr_strands);
+/* @more is the slots that follow @record. */
+void placed_add(struct placed *placed, struct placed_strand *strand, struct xtrace_record record,
+		const void *more, size_t nr_more);
+/* Must come after the last record is added. */
+void placed_finish(struct placed *placed);
+void placed_free(struct placed *placed);
 
 #endif

@@ -247,7 +247,7 @@ static void *open_strand(struct source *source, unsigned int strand)
 	struct cursor *cursor = xcalloc(1, sizeof(*cursor));
 
 	cursor->kernel = splice->kernel->ops->open_strand(splice->kernel, strand);
-	cursor->chunks = &splice->placed.strands[strand];
+	cursor->chunks = &splice->placed.strands[strand].chunks;
 	return cursor;
 }
 
