@@ -79,6 +79,20 @@ test_no_call_is_timed_across_a_loss()
 	assert_eq "$(rows .incomplete "${BOTH[@]}" -f serve --time 2us,)" 1
 }
 
+# The same, where the last block but one is damaged. The last section is metadata.
+test_no_call_is_timed_across_damage()
+{
+	local block
+
+	tell 'clock tsc' 'at 1000' 'call 50 vfs_read' flush 'at 2000' 'call 50 vfs_read' flush \
+		'at 3000' 'call 50 vfs_read' 'at 5000' 'die'
+	block=$(LC_ALL=C grep -aboP 'XSEC' xtrace.data | tail -n 3 | head -n 1 | cut -d: -f1)
+	printf spoilt | dd of=xtrace.data bs=1 seek=$((block + 40)) conv=notrunc status=none
+	log_of 100 'enter request 500' 'exit request 1500' 'enter request 2500' 'exit request 3500' > log
+	assert_status 3 xtracectl-sanitized report --json "${BOTH[@]}"
+	assert_json stdout '[.functions[] | [.name, .calls, .incomplete]] | sort == [["request", 0, 2], ["vfs_read", 2, 0]]'
+}
+
 test_calls_beyond_the_ends_of_either()
 {
 	tell 'clock tsc' 'at 1000' 'task 101 late' 'at 2000' 'call 50 vfs_read' 'at 4000' 'call 50 vfs_write'
