@@ -16,7 +16,7 @@ xtracectl record -f 'vfs_*' --args -p 1234 --duration 5s
 Wait for a slow call, and keep the moments before it:
 
 ```
-xtracectl record -f '*' --trigger 'vfs_fsync>50ms'
+xtracectl record -f '*' --trigger 'ext4_sync_file>50ms'
 ```
 
 Keep a file for each such call, for as long as it runs, in at most 200 MiB:

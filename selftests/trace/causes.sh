@@ -78,7 +78,7 @@ make_record_a_stall_in_flight()
 	# the CPU that runs that timer.
 	defer sysctl -q kernel.timer_migration=1
 	sysctl -q kernel.timer_migration=0
-	xtracectl start -a -f '*' -m 8M --trigger 'causes_request>900ms'
+	xtracectl start -p $BASHPID -f '*' -m 8M --trigger 'causes_request>900ms'
 	defer xtracectl stop
 	taskset -c 1 work load forever &
 	taskset -c 0 drive causes 'sleep 10000 10000'

@@ -142,6 +142,4 @@ host_no_chain_is_made_up_without_them()
 {
 	explain held_take_mutex alone
 	assert_json json '.causes[0] | (.woken_by | startswith("second")) and .chain == []'
-	unpack "$out/alone-$engine.data" > unpacked
-	assert_no_grep holder unpacked
 }

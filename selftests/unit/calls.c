@@ -100,7 +100,7 @@ TEST(caught_calls_nest_no_deeper_than_others)
 	begin();
 	for (uint32_t i = 0; i < 2 * CALLS_MAX_DEPTH; i++)
 		catch (10 + i, "a", FRAME - i);
-	EXPECT_EQ(told, strstr(outcome_with((struct calls_options){}), "a/4095="));
+	EXPECT_EQ(0, strncmp(outcome_with((struct calls_options){}), "a/4095=", 7));
 }
 
 TEST(an_abandoned_call_takes_those_that_jumped_to_it_along)

@@ -11,7 +11,7 @@ struct destination {
 	const char *path;
 	enum output_format format; /* of the summary; as text, it is a note */
 	uint64_t last;		   /* of a snapshot: only this many nanoseconds, or 0 for all */
-	bool leaves_paused;	   /* a snapshot does not arm its recorder again */
+	bool leaves_paused;	   /* a snapshot does not rearm its recorder */
 	bool switches;		   /* each catch gets a file of a series */
 	struct series_bound bound;
 };

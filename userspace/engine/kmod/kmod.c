@@ -134,7 +134,7 @@ bool kmod_rearm(struct engine *engine)
 	if (!ioctl(engine->fd, XTRACE_IOC_REARM, engine->triggers))
 		return true;
 	if (errno != EALREADY)
-		warning("cannot arm the flight recorder again: %m");
+		warning("cannot rearm the flight recorder: %m");
 	return false;
 }
 

@@ -77,7 +77,7 @@ static void survey_call(void *context, struct call *call)
 	if (!is_subject(survey, call))
 		return;
 	if (call->ending != CALL_COMPLETE) {
-		survey->incomplete++;
+		survey->incomplete += !call->continued;
 		return;
 	}
 	if (!survey->latency.count || is_worse(candidate_of(call), survey->worst))
