@@ -7,10 +7,16 @@ Write a page to open in a browser:
 xtracectl export --to html -o calls.html
 ```
 
+The same, about the slowest calls of one function:
+
+```
+xtracectl export --explain vfs_fsync_range -o fsync.html
+```
+
 Write one second as a timeline for Perfetto:
 
 ```
-xtracectl export --to chrome --time 2s,3s -o trace.json
+xtracectl export --to perfetto --time 2s,3s -o trace.pftrace
 ```
 
 # SEE ALSO

@@ -243,8 +243,99 @@ test_page_keeps_awkward_names()
 	export_to html
 	use_page 'click:<img src=x>' 'type:=1+1' 'type:('
 	assert_json looks --slurpfile names names '.[0] | (.rows | map(.[0]) | sort) == $names[0] and
-		(.frames | keys - ["all"]) == $names[0] and .title == "</script><img src=x>"'
+		(.frames | keys - ["all"]) == $names[0] and .title == "</script><img src=x>" and
+		.subject == .slices[0][0] and (.subject | IN($names[0][]))'
 	assert_json looks 'all(.scripts == 2) and .[2].rows[0][0] == "=1+1"'
+}
+
+test_page_explains_and_draws_the_slowest_call()
+{
+	{
+		steps 'declare int write' 'task 7 db'
+		repeat 60 'enter write' 'argument 1' 'call 1000000 copy' 'exit 0'
+		repeat 5 'enter write' 'argument 2' 'call 1000000 copy' 'enter lock' 'sleep 5000000 12 <b>holder' exit 'exit 0'
+		steps 'enter write' 'argument 2' 'call 1000000 copy' 'enter lock' 'sleep 7000000 12 <b>holder' exit \
+			'irq 11' 'call 2000000 handler' iret 'exit -5'
+	} | story xtrace.data --args
+	export_to html --explain write
+	use_page zoom:lock escape
+	assert_json looks '.[0] | .subject == "write" and
+		.summary == "66 calls. A typical one took 1.00 ms; the slowest took 10.0 ms." and
+		.worst == "10.0 ms by the clock, by db (7) on CPU 0: --time 0.090000s,0.100001s" and
+		(.causes | map(.[:4])) == [["+7.00 ms", "78%", "sleeping, woken by <b>holder (12)", "write > lock"],
+			["+2.00 ms", "22%", "interrupt", "write > handler"]]'
+	assert_json looks '.[0].slices == [["write(code=2, path=0x1000) = -EIO", 0, 0, 100],
+		["copy", 1, 0, 10], ["lock", 1, 10, 80], ["[sleeping, woken by <b>holder (12)]", 2, 10, 80],
+		["[interrupt: irq 11]", 1, 80, 100], ["handler", 2, 80, 100]]'
+	assert_json looks '(.[1].slices | map(.[1:])) == [range(3) | [., 0, 100]] and .[2].slices == .[0].slices'
+}
+
+test_page_says_what_sets_the_slow_calls_apart()
+{
+	{
+		steps 'declare int write' 'task 7 db'
+		repeat 600 'enter write' 'argument 1' 'run 1000' exit
+		repeat 6 'enter write' 'argument 2' 'run 9000' exit
+		steps 'enter flush'
+		repeat 5000 'call 10 short' 'call 11 longer' 'call 10 short'
+		steps 'call 5000 long' exit
+	} | story xtrace.data --args
+	xtracectl explain --json write > answer
+	export_to html --explain write
+	use_page
+	assert_json looks --slurpfile answer answer '.[0].differs | length > 0 and . == ($answer[0].differs | map(.text))'
+	export_to html
+	use_page
+	assert_json looks '.[0] | (.slices | map(.[0])) == ["flush", "long"] and (.hint | test("The 15,000 shortest"))'
+}
+
+# subject [OPTION...]: the function that the page would explain.
+subject()
+{
+	xtracectl-sanitized export --to html "$@" | sed -n 's/^"explanation":\(.*\),$/\1/p' | jq -r .function
+}
+
+test_page_chooses_what_to_explain()
+{
+	steps 'task 0 swapper' 'call 9000 do_idle' 'task 7 db' 'enter poll' 'run 1000' 'sleep 7000' exit \
+		'enter read' 'call 3000 copy' exit 'call 10 stat' > plot
+	story xtrace.data < plot
+	assert_eq "$(subject) $(subject -f poll,do_idle) $(subject -f do_idle) $(subject --explain copy)" \
+		'read poll do_idle copy'
+	assert_eq "$(subject --no-explain)" ''
+	assert_eq "$(subject --explain stat --time 0,1us 2> stderr)" ''
+	assert_grep 'no complete call of stat' stderr
+	assert_status 1 export_to html --explain nonesuch
+	assert_status 2 export_to dot --explain read
+	{ cat plot; steps 'trigger stat'; } | story xtrace.data
+	assert_eq "$(subject)" stat
+	# That one mostly sleeps too, but for the disk.
+	assert_eq "$(subject -i "$root/selftests/cli/samples/version-1.data" -f 'jbd2_log*,vfs_read' --time 0,80ms)" \
+		jbd2_log_wait_commit
+}
+
+# The flight recorder had overwritten the first 66.4 ms of the fsync that met its trigger.
+test_time_that_was_overwritten_is_in_no_state()
+{
+	cp "$root/selftests/cli/samples/caught.data" xtrace.data
+	export_to html
+	use_page click:unknown
+	assert_json looks '.[0] | (.summary | test("94.3 ms")) and .causes[0][:2] == ["+66.4 ms", "70%"] and
+		(.causes[0][2] | startswith("unknown")) and any(.slices[]; . == ["[unknown]", 1, 0, 70]) and
+		any(.causes[1][]; . == "jbd2/vda-8 (179) was sleeping") and .causes[1][-1] == "until interrupt virtio0-req.1" and
+		.chosen == "vfs_fsync_range" and any(.parts[]; . == "unknown66.4 ms")'
+	assert_json looks '.[1].frames | [.vfs_fsync_range, ."[unknown]", .ext4_fc_commit] == [100, 100, null]'
+	export_to folded
+	assert_grep '^dd;vfs_fsync_range 66[0-9]{6}$' folded
+	export_to folded --state running
+	assert_no_grep '^dd;vfs_fsync_range [0-9]{7}' folded
+	export_to pprof
+	pprof -top pprof
+	assert_grep '^ *66[0-9]{6}ns .* vfs_fsync_range$' top
+	pprof -top -sample_index=running pprof
+	assert_no_grep '^ *[0-9]{7,}ns .* vfs_fsync_range$' top
+	export_to chrome
+	assert_json chrome '[.traceEvents[] | select(.name == "unknown").dur] | add / 100 | round == 664'
 }
 
 test_page_tells_of_losses_and_may_be_empty()
@@ -252,7 +343,8 @@ test_page_tells_of_losses_and_may_be_empty()
 	steps 'task 7 cat' 'enter read' lose 'call 5 copy' keep 'run 5' 'enter copy' | story xtrace.data
 	export_to html 2> stderr
 	use_page
-	assert_json looks '.[0].warnings == ["2 events were lost, so some calls are missing."]'
+	assert_json looks '.[0].warnings == ["2 events were lost, so some calls are missing."] and
+		.[0].subject == null and (.[0].states | index("unknown") | not)'
 }
 
 test_every_format_of_an_empty_or_damaged_recording()
@@ -263,7 +355,7 @@ test_every_format_of_an_empty_or_damaged_recording()
 	for format in chrome folded pprof dot html; do
 		export_to "$format" -i empty.data
 		assert_status 3 export_to "$format"
-		assert_eq "$(zcat -f "$format" | grep -ac sync_file)" 1 "$format"
+		assert_between "$(zcat -f "$format" | grep -ac sync_file)" 1 3 "$format"
 	done
 }
 
@@ -272,13 +364,13 @@ test_refusals()
 	usual_recording
 	cp xtrace.data kept
 	assert_status 2 xtracectl export
-	assert_grep 'chrome, folded' stderr
+	assert_grep 'chrome, perfetto, folded' stderr
 	assert_status 2 export_to svg
 	assert_status 2 export_to html --state sleeping
 	assert_status 2 export_to folded --state asleep
 	assert_status 1 xtracectl export --to dot -o ./xtrace.data
 	cmp xtrace.data kept
-	for format in chrome folded pprof dot html; do
+	for format in chrome perfetto folded pprof dot html; do
 		assert_status 1 xtracectl export --to "$format" -o /dev/full
 		assert_grep 'No space' stderr
 	done

@@ -78,8 +78,8 @@ static void compare(struct source *source, const struct calls_options *options, 
 static void show(struct source *source, size_t variety)
 {
 	static void (*const exports[])(const struct export_job *) = {
-		export_chrome, export_dot,   export_folded,
-		export_html,   export_pprof, export_xray_yaml,
+		export_chrome, export_dot,	 export_folded,	  export_html,
+		export_pprof,  export_xray_yaml, export_perfetto,
 	};
 	const struct calls_options options = {
 		.compensate = variety & 1,

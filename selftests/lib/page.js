@@ -6,6 +6,7 @@
 // shows at first and after each action, as a JSON array. The actions:
 //
 //   click:TEXT    the first heading, button, frame or cell with this text
+//   zoom:TEXT     the first slice of the timeline with this text
 //   type:TEXT     into the search box
 //   escape
 //   picture:FILE  a screenshot
@@ -33,12 +34,24 @@ function look() {
 		matched: texts("#matched")[0],
 		chosen: texts("#name")[0],
 		bars: texts("#histogram rect"),
+		states: texts("#states button"),
+		parts: texts("#parts div"),
+		subject: all("#explanation")[0].hidden ? null : texts("#subject")[0],
+		summary: texts("#summary")[0],
+		differs: texts("#differs li"),
+		causes: all("#causes > li").map(cause => cause.innerText.split(/\n+/)),
+		worst: texts("#worst")[0],
+		// [text, row, from, to], the last two in percent.
+		slices: all("#timeline div").map(({ textContent, offsetTop, offsetLeft, offsetWidth, offsetHeight }) =>
+			[textContent, offsetTop / (offsetHeight + 1),
+			 ...[offsetLeft, offsetLeft + offsetWidth].map(x => Math.round(100 * x / width))]),
+		hint: texts("#moment")[0],
 		scripts: all("script, img").length,
 	};
 }
 
-function middleOf(text) {
-	const node = [...document.querySelectorAll("button, #flame div, td")].find(each => each.textContent === text);
+function middleOf(selector, text) {
+	const node = [...document.querySelectorAll(selector)].find(each => each.textContent === text);
 
 	node.scrollIntoView({ block: "nearest" });
 
@@ -47,13 +60,16 @@ function middleOf(text) {
 	return { x: x + width / 2, y: y + height / 2 };
 }
 
-const ACTIONS = {
-	async click(page, text) {
-		const place = await page.run(middleOf, text);
+async function click(page, selector, text) {
+	const place = await page.run(middleOf, selector, text);
 
-		for (const type of ["mousePressed", "mouseReleased"])
-			await page.send("Input.dispatchMouseEvent", { type, button: "left", clickCount: 1, ...place });
-	},
+	for (const type of ["mousePressed", "mouseReleased"])
+		await page.send("Input.dispatchMouseEvent", { type, button: "left", clickCount: 1, ...place });
+}
+
+const ACTIONS = {
+	click: (page, text) => click(page, "button, #flame div, td", text),
+	zoom: (page, text) => click(page, "#timeline div", text),
 	async type(page, text) {
 		await page.run(() => { document.querySelector("#search").focus(); document.execCommand("selectAll"); });
 		await page.send("Input.insertText", { text });

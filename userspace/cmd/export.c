@@ -18,7 +18,9 @@ enum {
 	OPTION_TO = OPTION_VERB,
 	OPTION_STATE,
 	OPTION_LIMIT,
-	OPTION_IDS_FROM
+	OPTION_IDS_FROM,
+	OPTION_EXPLAIN,
+	OPTION_NO_EXPLAIN,
 };
 
 struct format {
@@ -26,19 +28,22 @@ struct format {
 	void (*write)(const struct export_job *job);
 	const char *suffixes[2]; /* of the files that are taken to be of it */
 	bool timeline;		 /* it keeps the clock's times */
-	bool gzipped;		 /* by itself, and so never for a terminal */
+	bool compressed;	 /* by itself, and so never for a terminal */
+	bool gzipped;		 /* as a whole, so that .gz adds nothing */
 	bool needs_path;	 /* it writes a second file beside the first */
 	bool takes_state;
 	bool takes_limit;
+	bool explains;
 	bool is_xray; /* it numbers its functions, and writes their names to FILE.map */
 };
 
 /* clang-format off */
 static const struct format formats[] = {
 	{ "chrome", export_chrome, { ".json" }, .timeline = true },
+	{ "perfetto", export_perfetto, { ".pftrace", ".perfetto-trace" }, .timeline = true, .compressed = true },
 	{ "folded", export_folded, { ".folded" }, .takes_state = true },
-	{ "html", export_html, { ".html", ".htm" }, .timeline = false },
-	{ "pprof", export_pprof, { ".pb", ".pprof" }, .gzipped = true },
+	{ "html", export_html, { ".html", ".htm" }, .explains = true },
+	{ "pprof", export_pprof, { ".pb", ".pprof" }, .compressed = true, .gzipped = true },
 	{ "dot", export_dot, { ".dot", ".gv" }, .takes_state = true, .takes_limit = true },
 	{ "xray", export_xray, { ".xray" }, .timeline = true, .needs_path = true, .is_xray = true },
 	{ "xray-yaml", export_xray_yaml, { ".yaml", ".yml" }, .timeline = true, .is_xray = true },
@@ -109,7 +114,7 @@ static int run(int argc, char **argv)
 	const struct format *format;
 	struct reading reading = SUMMING_READING;
 	int option, status;
-	bool gzip;
+	bool gzip, *subject_functions = NULL;
 
 	while ((option = next_option(argc, argv)) != -1) {
 		if (option == OPTION_TO)
@@ -122,6 +127,10 @@ static int run(int argc, char **argv)
 			limit = optarg;
 		else if (option == OPTION_IDS_FROM)
 			job.ids_from = optarg;
+		else if (option == OPTION_EXPLAIN)
+			job.subject = optarg;
+		else if (option == OPTION_NO_EXPLAIN)
+			job.explains_nothing = true;
 		else
 			reading_option(&reading, option, optarg);
 	}
@@ -136,9 +145,13 @@ static int run(int argc, char **argv)
 		die_usage("--limit does not apply to %s", name);
 	if (job.ids_from && !format->is_xray)
 		die_usage("--ids-from does not apply to %s", name);
+	if ((job.subject || job.explains_nothing) && !format->explains)
+		die_usage("--%sexplain does not apply to %s", job.subject ? "" : "no-", name);
+	if (job.subject && job.explains_nothing)
+		die_usage("give either --explain or --no-explain");
 	if (limit)
 		job.limit = option_number("--limit", limit, 0, UINT32_MAX);
-	if (!job.path && (format->needs_path || (format->gzipped && isatty(STDOUT_FILENO))))
+	if (!job.path && (format->needs_path || (format->compressed && isatty(STDOUT_FILENO))))
 		die_usage("--to %s needs a file to write: add -o FILE", name);
 
 	gzip = job.path && wants_gzip(format, job.path);
@@ -146,12 +159,15 @@ static int run(int argc, char **argv)
 	reading_open(&reading);
 	if (job.path)
 		check_destination(format, job.path, &reading);
+	if (job.subject)
+		job.subject_functions = subject_functions = reading_resolve(&reading, job.subject);
 	job.source = reading.source;
 	job.options = &reading.options;
 	job.out = job.path ? destination_open(job.path, gzip) : stdout;
 	if (isatty(fileno(job.out)))
 		progress_end();
 	format->write(&job);
+	free(subject_functions);
 	if (job.path)
 		destination_close(job.out, job.path);
 	status = reading_close(&reading);
@@ -162,7 +178,7 @@ static int run(int argc, char **argv)
 
 static const struct option_row option_table[] = {
 	{ "to", OPTION_TO, "FORMAT", "what to write (default: as the end of FILE's name says)",
-	  "chrome folded html pprof dot xray xray-yaml" },
+	  "chrome perfetto folded html pprof dot xray xray-yaml" },
 	{ "output", 'o', "FILE", "where (default: standard output); FILE.gz is compressed" },
 	{ "state", OPTION_STATE, "STATE",
 	  "folded, dot: only the time spent running, sleeping, runnable or in an interrupt",
@@ -170,11 +186,16 @@ static const struct option_row option_table[] = {
 	{ "ids-from", OPTION_IDS_FROM, "MAP",
 	  "xray, xray-yaml: number functions as in an earlier export" },
 	{ "limit", OPTION_LIMIT, "N", "dot: draw the N longest functions (default 100; 0: all)" },
+	{ "explain", OPTION_EXPLAIN, "NAME",
+	  "html: explain this function (default: the trigger's, or that of the slowest call that is no plain wait)" },
+	{ "no-explain", OPTION_NO_EXPLAIN, NULL, "html: explain none, which is quicker" },
 	INCLUDE(reading_options),
 	HEADING("Formats"),
-	TERM("chrome", "a timeline with a track a thread, for Perfetto"),
+	TERM("chrome", "a timeline with a track a thread, as JSON"),
+	TERM("perfetto",
+	     "the same in Perfetto's own format, with what each CPU ran and who woke whom"),
 	TERM("folded", "a call path a line, for flame graph tools"),
-	TERM("html", "one page with a table, histograms and a flame graph"),
+	TERM("html", "one page with explain's answer, a flame graph, a table and histograms"),
 	TERM("pprof", "a profile for pprof and for profile stores"),
 	TERM("dot", "the call graph, for Graphviz"),
 	TERM("xray", "a log for llvm-xray, and FILE.map for its --instr_map"),

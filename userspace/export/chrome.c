@@ -3,83 +3,29 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/hash.h"
 #include "base/memory.h"
 #include "base/spool.h"
 #include "export/export.h"
+#include "export/tracks.h"
 #include "view/fields.h"
 #include "view/label.h"
 
 /* At 120 bytes each, about the 256 MB that Chromium's own viewers load. */
 #define MOST_EVENTS 2000000
-/* Above any that Linux gives, for tasks that have no id of their own. */
-#define FIRST_SPARE_ID 10000000
-#define IDLE_PID FIRST_SPARE_ID
-#define HIDDEN_PID (FIRST_SPARE_ID + 1)
-
-#define SHARED_ID (1ULL << 32)
-
-/* A thread keeps its track when exec gives it another id, and gets it back if it is seen again. */
-struct track {
-	uint64_t id; /* its first tid; with SHARED_ID, its key */
-	uint32_t pid, tid;
-	uint32_t key, run;
-	bool may_return;
-	struct track *older;
-	UT_hash_handle hh;
-};
 
 struct chrome {
 	const struct export_job *job;
 	const struct recording *recording;
 	struct spool *spool;
 	uint64_t events;
-	uint32_t last_spare_id;
-	struct track *by_id;  /* the latest of each */
-	struct track *newest; /* of all */
+	struct tracks tracks;
 };
-
-static struct track *find_track(const struct chrome *chrome, uint64_t id)
-{
-	struct track *track;
-
-	HASH_FIND(hh, chrome->by_id, &id, sizeof(id), track);
-	return track;
-}
-
-/* An id that an earlier task has had is replaced by a spare one, for its threads too. */
-static struct track *add_track(struct chrome *chrome, const struct thread *thread, uint64_t id)
-{
-	struct track *track = xcalloc(1, sizeof(*track)), *earlier;
-	const struct track *leader = find_track(chrome, thread->pid);
-
-	*track = (struct track){ .id = id, .key = thread->key, .older = chrome->newest };
-	chrome->newest = track;
-	HASH_REPLACE(hh, chrome->by_id, id, sizeof(id), track, earlier);
-
-	track->tid = earlier || id & SHARED_ID ? ++chrome->last_spare_id : thread->tid;
-	if (id & SHARED_ID)
-		track->pid = thread->tid ? HIDDEN_PID : IDLE_PID;
-	else if (thread->tid == thread->pid)
-		track->pid = track->tid;
-	else
-		track->pid = leader ? leader->pid : thread->pid;
-	return track;
-}
 
 static const struct track *track_of(struct chrome *chrome, struct thread *thread)
 {
-	bool shares_id = !thread->tid || thread->tid == XTRACE_TID_HIDDEN;
-	uint64_t id = shares_id ? SHARED_ID | thread->key : thread->tid;
-	struct track *track;
-
-	if (thread->data)
-		return thread->data;
-	track = find_track(chrome, id);
-	if (!track || !track->may_return || track->key != thread->key || track->run > thread->run)
-		track = add_track(chrome, thread, id);
-	track->may_return = false;
-	return thread->data = track;
+	if (!thread->data)
+		thread->data = tracks_meet(&chrome->tracks, thread);
+	return thread->data;
 }
 
 /* In microseconds. */
@@ -217,19 +163,10 @@ static void write_pause(void *context, const struct pause *pause)
 
 static void write_mark(void *context, const struct mark *mark)
 {
-	static const char *const names[] = {
-		[MARK_EVENT] = "event",
-		[MARK_TRIGGER] = "trigger",
-		[MARK_OFF] = "function turned off",
-		[MARK_LOSS] = "events lost",
-	};
 	struct chrome *chrome = context;
 	struct spool *spool = chrome->spool;
 
-	if (mark->kind == MARK_TRACEPOINT)
-		open_event(chrome, mark->thread, 'i', "tracepoint", mark->function->name);
-	else
-		open_event(chrome, mark->thread, 'i', "mark", names[mark->kind]);
+	open_event(chrome, mark->thread, 'i', export_mark_category(mark), export_mark_name(mark));
 	print_time(spool, ",\"ts\":", mark->time);
 	print_string(spool, ",\"s\":", mark->thread ? "t" : "g");
 	spool_number(spool, ",\"args\":{\"on cpu\":", mark->cpu);
@@ -264,15 +201,10 @@ static void close_track(void *context, struct thread *thread)
 
 	if (!track)
 		return;
+	track->thread = *thread;
 	write_name(context, thread, "thread_name", thread->name);
-	if (track->pid == IDLE_PID)
-		write_name(context, thread, "process_name", "idle");
-	else if (track->pid == HIDDEN_PID)
-		write_name(context, thread, "process_name", "outside the pid namespace");
-	else if (thread->tid == thread->pid)
-		write_name(context, thread, "process_name", thread->name);
-	track->run = thread->run;
-	track->may_return = !thread->exited;
+	if (track_process_name(track))
+		write_name(context, thread, "process_name", track_process_name(track));
 }
 
 void export_chrome(const struct export_job *job)
@@ -288,19 +220,13 @@ void export_chrome(const struct export_job *job)
 		.job = job,
 		.recording = job->source->recording,
 		.spool = spool_open(job->out),
-		.last_spare_id = HIDDEN_PID,
 	};
 
-	if (job->options->compensate)
-		warning("a timeline shows when things happened, so --compensate does not change it");
+	export_check_timeline(job);
 	fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", job->out);
 	calls_read(job->source, job->options, &ops, &chrome);
 	spool_close(chrome.spool);
 	fputs("\n]}\n", job->out);
-	HASH_CLEAR(hh, chrome.by_id);
-	for (struct track *track = chrome.newest, *older; track; track = older) {
-		older = track->older;
-		free(track);
-	}
+	tracks_clear(&chrome.tracks);
 	export_check_size(chrome.events, MOST_EVENTS, "events", "a browser");
 }

@@ -14,6 +14,29 @@ uint64_t export_duration(const struct export_job *job)
 	return end - MIN(end, job->options->from);
 }
 
+const char *export_mark_category(const struct mark *mark)
+{
+	return mark->kind == MARK_TRACEPOINT ? "tracepoint" : "mark";
+}
+
+const char *export_mark_name(const struct mark *mark)
+{
+	static const char *const names[] = {
+		[MARK_EVENT] = "event",
+		[MARK_TRIGGER] = "trigger",
+		[MARK_OFF] = "function turned off",
+		[MARK_LOSS] = "events lost",
+	};
+
+	return mark->kind == MARK_TRACEPOINT ? mark->function->name : names[mark->kind];
+}
+
+void export_check_timeline(const struct export_job *job)
+{
+	if (job->options->compensate)
+		warning("a timeline shows when things happened, so --compensate does not change it");
+}
+
 void export_check_size(uint64_t count, uint64_t most, const char *things, const char *viewer)
 {
 	if (count > most)

@@ -3,12 +3,15 @@
 #include <inttypes.h>
 #include <string.h>
 #include <time.h>
+#include <xtrace/netlink.h>
 
 #include "base/format.h"
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/text.h"
+#include "export/subject.h"
 #include "export/task_tree.h"
+#include "export/timeline.h"
 #include "view/label.h"
 
 /* The lighter ones would be far less than a pixel wide. */
@@ -22,8 +25,8 @@
 
 EMBED(page_style, PAGE_FILE("style.css"));
 EMBED(page_body, PAGE_FILE("body.html"));
-EMBED(page_script,
-      PAGE_FILE("common.js") PAGE_FILE("histogram.js") PAGE_FILE("table.js") PAGE_FILE("flame.js"));
+EMBED(page_script, PAGE_FILE("common.js") PAGE_FILE("histogram.js") PAGE_FILE("table.js")
+			   PAGE_FILE("flame.js") PAGE_FILE("explain.js") PAGE_FILE("timeline.js"));
 
 static const char page_head[] =
 	"<!DOCTYPE html>\n"
@@ -174,6 +177,7 @@ static json_t *function_json(const struct recording *recording, const struct pro
 	set_number(object, "sleeping_ns", row->total.ns[STATE_SLEEPING]);
 	set_number(object, "runnable_ns", row->total.ns[STATE_RUNNABLE]);
 	set_number(object, "interrupt_ns", row->total.ns[STATE_INTERRUPT]);
+	set_number(object, "unknown_ns", row->total.ns[STATE_UNKNOWN]);
 	set_number(object, "id", function->id);
 	json_object_set_new(object, "histogram", histogram_json(&row->latency));
 	return object;
@@ -204,6 +208,65 @@ static void print_paths(FILE *out, const struct tree_node *parent, unsigned int 
 	}
 }
 
+/* As json_printable(), for each string in @value. It changes that in place, and returns it. */
+static json_t *make_printable(json_t *value)
+{
+	const char *key;
+	json_t *inner;
+	size_t i;
+
+	if (json_is_string(value)) {
+		char *printable = text_printable(json_string_value(value));
+
+		json_string_set(value, printable);
+		free(printable);
+	}
+	json_array_foreach(value, i, inner)
+		make_printable(inner);
+	json_object_foreach(value, key, inner)
+		make_printable(inner);
+	return value;
+}
+
+static void print_answer(FILE *out, const struct explain_question *question)
+{
+	struct explanation explanation;
+
+	if (explain_gather(&explanation, question)) {
+		explain_rank(&explanation);
+		print_json(out, ",\n\"explanation\":", make_printable(explain_json(&explanation)));
+		print_json(out, ",\n\"by_trigger\":", json_boolean(explanation.by_trigger));
+		print_json(out, ",\n\"timeline\":", make_printable(timeline_json(&explanation)));
+	} else {
+		warning("there is no complete call of %s, so the page explains nothing",
+			question->name);
+	}
+	explain_clear(&explanation);
+}
+
+static void print_explanation(FILE *out, const struct export_job *job,
+			      const struct profile *profile)
+{
+	struct explain_question question = { job->source, job->options, job->subject,
+					     job->subject_functions };
+	const struct recorded_function *function;
+	bool *functions;
+
+	if (job->subject) {
+		print_answer(out, &question);
+		return;
+	}
+	function = choose_subject(job, profile);
+	if (!function)
+		return;
+	functions = xcalloc(XTRACE_MAX_FUNCTIONS, sizeof(*functions));
+	functions[function->id] = true;
+	question.name = function_name(job->source->recording, function);
+	question.functions = functions;
+	print_answer(out, &question);
+	free(functions);
+}
+
 static void print_data(FILE *out, const struct export_job *job, const struct task_tree *tree)
 {
 	const struct recording *recording = job->source->recording;
@@ -224,7 +287,10 @@ static void print_data(FILE *out, const struct export_job *job, const struct tas
 		print_paths(out, task, 0, least);
 		fputs("]}", out);
 	}
-	fputs("]}", out);
+	fputc(']', out);
+	if (!job->explains_nothing)
+		print_explanation(out, job, tree->profile);
+	fputc('}', out);
 }
 
 void export_html(const struct export_job *job)

@@ -20,7 +20,7 @@ for size in usual tenfold; do
 	data=$scratch/$size.data suffix=${size/tenfold/-tenfold}
 	figure scaling-calls "$size recording" "$(calls_in "$data") / 1e6"
 	for verb in report 'report --tree' replay 'explain do_sys_openat2' errors diff \
-		'export --to '{chrome,folded,pprof,dot,html,xray,xray-yaml}; do
+		'export --to '{chrome,perfetto,folded,pprof,dot,html,xray,xray-yaml}; do
 		read -ra command <<< "$verb"
 		case $verb in
 		errors) command+=(-i "$scratch/$size-args.data") ;;

@@ -6,7 +6,9 @@
 
 const $ = selector => document.querySelector(selector);
 const data = JSON.parse($("#data").textContent);
-const STATES = ["running", "sleeping", "runnable", "interrupt"];
+// Time is unknown only in a call that a flight recorder caught, where its records were overwritten.
+const STATES = ["running", "sleeping", "runnable", "interrupt",
+		...data.functions.some(row => row.unknown_ns) ? ["unknown"] : []];
 
 function element(tag, className, ...children) {
 	const node = document.createElement(tag);
@@ -38,7 +40,7 @@ const sum = values => values.reduce((a, b) => a + b, 0);
 
 // A function's total time, in the order of STATES.
 function timeByState(row) {
-	const waits = [row.sleeping_ns, row.runnable_ns, row.interrupt_ns];
+	const waits = [row.sleeping_ns, row.runnable_ns, row.interrupt_ns, row.unknown_ns].slice(0, STATES.length - 1);
 
 	return [Math.max(0, row.total_ns - sum(waits)), ...waits];
 }

@@ -9,7 +9,8 @@ const HINT = "Click a frame to zoom in on it; Escape zooms out.";
 const rowsById = new Map(data.functions.map(row => [row.id, row]));
 const flame = { frames: [], zoomed: null, state: null };
 
-function addFrame(parent, name, kind, self = [0, 0, 0, 0]) {
+function addFrame(parent, name, kind) {
+	const self = STATES.map(() => 0);
 	const frame = { parent, name, kind, self, children: [], depth: parent ? parent.depth + 1 : 0 };
 
 	parent?.children.push(frame);
@@ -24,8 +25,9 @@ function addPaths(task, paths) {
 
 	for (const [depth, id, n, running, ...waits] of paths) {
 		const row = rowsById.get(id);
-		const frame = addFrame(stack[depth], row.label, "running", [running, 0, 0, 0]);
+		const frame = addFrame(stack[depth], row.label, "running");
 
+		frame.self[0] = running;
 		Object.assign(frame, { row, calls: n });
 		stack[depth + 1] = frame;
 		waits.forEach((ns, i) => {
