@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-TOOL_PACKAGES += libdeflate libprotobuf-c zlib
+TOOL_PACKAGES += libprotobuf-c zlib
 TOOL_GENERATED += build/generated/profile.pb-c.h
 TOOL_SOURCES += build/generated/profile.pb-c.c
 

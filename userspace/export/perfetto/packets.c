@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "export/perfetto/packets.h"
 
-#include <libdeflate.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "base/hash.h"
 #include "base/memory.h"
@@ -11,8 +11,6 @@
 /* So many bytes of packets are compressed into one. */
 #define BATCH_SIZE (2 << 20)
 /* A small trace can afford to be compressed well. */
-#define FAST_LEVEL 1
-#define THOROUGH_LEVEL 6
 #define SMALL_BATCH (64 << 10)
 
 #define SEQUENCE 1
@@ -29,18 +27,13 @@ struct interned {
 static void *compress_batch(void *context)
 {
 	struct wire *batch = context;
-	struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(
-		batch->length < SMALL_BATCH ? THOROUGH_LEVEL : FAST_LEVEL);
-	size_t size, packet;
-	void *compressed;
+	uLongf size = compressBound(batch->length);
+	void *compressed = xmalloc(size);
+	size_t packet;
 
-	if (!compressor)
+	if (compress2(compressed, &size, batch->data, batch->length,
+		      batch->length < SMALL_BATCH ? Z_BEST_COMPRESSION : Z_BEST_SPEED) != Z_OK)
 		die("out of memory");
-	size = libdeflate_zlib_compress_bound(compressor, batch->length);
-	compressed = xmalloc(size);
-	size = libdeflate_zlib_compress(compressor, batch->data, batch->length, compressed, size);
-	libdeflate_free_compressor(compressor);
-
 	batch->length = 0;
 	packet = wire_open(batch, TRACE_PACKET);
 	wire_bytes(batch, PACKET_COMPRESSED_PACKETS, compressed, size);
@@ -50,29 +43,35 @@ static void *compress_batch(void *context)
 }
 
 /* A failure stays with the file, and shows when that is closed. */
-static void write_batch(struct packets *packets)
+static void write_batch(struct packets *packets, struct batch *batch)
 {
-	if (packets->is_compressing)
-		pthread_join(packets->compressor, NULL);
-	packets->is_compressing = false;
-	if (packets->batch.length)
-		fwrite(packets->batch.data, 1, packets->batch.length, packets->out);
-	packets->batch.length = 0;
+	if (batch->is_compressing)
+		pthread_join(batch->compressor, NULL);
+	batch->is_compressing = false;
+	if (batch->wire.length)
+		fwrite(batch->wire.data, 1, batch->wire.length, packets->out);
+	batch->wire.length = 0;
 }
 
-/* Compressing takes half of the time, so another thread does it while the next batch is made. */
+static struct batch *oldest_batch(struct packets *packets)
+{
+	return &packets->batches[packets->nr_batches++ % ARRAY_SIZE(packets->batches)];
+}
+
+/* Compressing takes two thirds of the time, so other threads do it while the next batch is made. */
 static void end_batch(struct packets *packets)
 {
+	struct batch *batch = oldest_batch(packets);
 	struct wire full = packets->wire;
 
-	write_batch(packets);
-	packets->wire = packets->batch;
-	packets->batch = full;
-	packets->is_compressing = parallel_threads(2) > 1 &&
-				  !pthread_create(&packets->compressor, NULL, compress_batch,
-						  &packets->batch);
-	if (!packets->is_compressing)
-		compress_batch(&packets->batch);
+	write_batch(packets, batch);
+	packets->wire = batch->wire;
+	batch->wire = full;
+	batch->is_compressing = parallel_threads(2) > 1 &&
+				!pthread_create(&batch->compressor, NULL, compress_batch,
+						&batch->wire);
+	if (!batch->is_compressing)
+		compress_batch(&batch->wire);
 }
 
 static inline void open_packet(struct packets *packets)
@@ -179,8 +178,12 @@ void packets_open(struct packets *packets, FILE *out)
 void packets_close(struct packets *packets)
 {
 	end_batch(packets);
-	write_batch(packets);
-	free(packets->batch.data);
+	for (size_t i = 0; i < ARRAY_SIZE(packets->batches); i++) {
+		struct batch *batch = oldest_batch(packets);
+
+		write_batch(packets, batch);
+		free(batch->wire.data);
+	}
 	for (size_t table = 0; table < ARRAY_SIZE(packets->names); table++)
 		HASH_FREE_ALL(packets->names[table]);
 	free(packets->new_names.data);

@@ -14,14 +14,19 @@
 #include "export/perfetto/schema.h"
 #include "export/perfetto/wire.h"
 
+struct batch {
+	struct wire wire;
+	pthread_t compressor;
+	bool is_compressing;
+};
+
 struct packets {
 	struct wire wire; /* the latest packets; the fields of the open one go here */
 
 	/* Private. */
 	FILE *out;
-	struct wire batch; /* the packets before those */
-	pthread_t compressor;
-	bool is_compressing;	/* that thread has @batch */
+	struct batch batches[3]; /* a ring of those that are full */
+	size_t nr_batches;
 	size_t packet, message; /* where the open ones start */
 	uint64_t time;		/* the latest so far */
 	struct wire new_names;	/* the open packet's InternedData */

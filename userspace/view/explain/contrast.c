@@ -15,8 +15,8 @@
 #define MOST_OTHERS_RATIO 0.5
 
 struct search {
-	struct sample *sorted[NR_SIDES];
-	size_t count[NR_SIDES];
+	struct sample *sorted[NR_SAMPLE_SIDES];
+	size_t count[NR_SAMPLE_SIDES];
 	struct contrast *best;
 };
 
@@ -46,7 +46,7 @@ static int lowest_first(const void *one, const void *other)
 	return (a->bits > b->bits) - (a->bits < b->bits);
 }
 
-static size_t count_below(const struct search *search, enum side side, uint64_t bits)
+static size_t count_below(const struct search *search, enum sample_side side, uint64_t bits)
 {
 	size_t low = 0, high = search->count[side];
 
@@ -61,8 +61,8 @@ static size_t count_below(const struct search *search, enum side side, uint64_t 
 	return low;
 }
 
-static size_t count_meeting(const struct search *search, enum side side, enum relation relation,
-			    uint64_t bits)
+static size_t count_meeting(const struct search *search, enum sample_side side,
+			    enum relation relation, uint64_t bits)
 {
 	size_t all = search->count[side], below = count_below(search, side, bits), set = 0;
 	size_t up_to = bits == UINT64_MAX ? all : count_below(search, side, bits + 1);
@@ -101,7 +101,7 @@ static void try(struct search *search, enum relation relation, struct sample ope
 	best->meeting[SIDE_OTHERS] = others;
 }
 
-static bool begins_value(const struct search *search, enum side side, size_t index)
+static bool begins_value(const struct search *search, enum sample_side side, size_t index)
 {
 	return !index || search->sorted[side][index].bits != search->sorted[side][index - 1].bits;
 }
@@ -117,7 +117,7 @@ static size_t count_values(const struct search *search)
 {
 	size_t count = 0;
 
-	for (enum side side = 0; side < NR_SIDES; side++)
+	for (enum sample_side side = 0; side < NR_SAMPLE_SIDES; side++)
 		for (size_t i = 0; i < search->count[side]; i++)
 			count += begins_value(search, side, i);
 	return count;
@@ -132,7 +132,7 @@ static void try_bits(struct search *search)
 	}
 }
 
-static struct sample most_frequent(const struct search *search, enum side side)
+static struct sample most_frequent(const struct search *search, enum sample_side side)
 {
 	struct sample best = {};
 	size_t most = 0;
@@ -164,7 +164,7 @@ static void find(struct search *search, const struct feature *feature)
 	/* Of any other number, a bit that the slow calls share is no reason. */
 	if (is_quantity && !fnmatch("*@(flag|mode|mask|gfp|opf)*", feature->name, FNM_EXTMATCH))
 		try_bits(search);
-	for (enum side side = 0; side < NR_SIDES; side++) {
+	for (enum sample_side side = 0; side < NR_SAMPLE_SIDES; side++) {
 		search->best->known[side] = search->count[side];
 		search->best->usual[side] = is_quantity ?
 						    search->sorted[side][search->count[side] / 2] :
@@ -177,7 +177,7 @@ bool contrast_find(const struct feature *feature, struct contrast *contrast)
 	struct search search = { .best = contrast };
 
 	*contrast = (struct contrast){};
-	for (enum side side = 0; side < NR_SIDES; side++) {
+	for (enum sample_side side = 0; side < NR_SAMPLE_SIDES; side++) {
 		search.sorted[side] = xcalloc(MOST_SAMPLES, sizeof(struct sample));
 		for (size_t i = 0; i < MOST_SAMPLES; i++)
 			if (feature->samples[side][i].known)
@@ -187,7 +187,7 @@ bool contrast_find(const struct feature *feature, struct contrast *contrast)
 	}
 	if (search.count[SIDE_SLOW] && search.count[SIDE_OTHERS])
 		find(&search, feature);
-	for (enum side side = 0; side < NR_SIDES; side++)
+	for (enum sample_side side = 0; side < NR_SAMPLE_SIDES; side++)
 		free(search.sorted[side]);
 	return contrast->meeting[SIDE_SLOW];
 }

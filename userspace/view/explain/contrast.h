@@ -15,9 +15,10 @@ enum relation {
 
 struct contrast {
 	enum relation relation;
-	struct sample operand;			   /* for a bit, its mask */
-	size_t meeting[NR_SIDES], known[NR_SIDES]; /* numbers of samples */
-	struct sample usual[NR_SIDES]; /* the median of a quantity, and else the most frequent */
+	struct sample operand;					 /* for a bit, its mask */
+	size_t meeting[NR_SAMPLE_SIDES], known[NR_SAMPLE_SIDES]; /* numbers of samples */
+	struct sample
+		usual[NR_SAMPLE_SIDES]; /* the median of a quantity, and else the most frequent */
 	/* The logarithm of the chance of finding such a contrast where there is none. */
 	double chance;
 };

@@ -32,7 +32,7 @@ static struct feature *feature_of(struct samples *samples, const struct value *v
 	feature = ARRAY_APPEND(samples->features, samples->nr_features);
 	feature->name = name;
 	feature->kind = kind;
-	for (enum side side = 0; side < NR_SIDES; side++)
+	for (enum sample_side side = 0; side < NR_SAMPLE_SIDES; side++)
 		feature->samples[side] = xcalloc(MOST_SAMPLES, sizeof(struct sample));
 	return feature;
 }
@@ -60,7 +60,7 @@ static bool is_scalar(const struct value_type *type)
 	       (type->kind != TYPE_STRUCT && type->kind != TYPE_OPAQUE && type->kind != TYPE_VOID);
 }
 
-static void forget(struct samples *samples, enum side side, size_t place)
+static void forget(struct samples *samples, enum sample_side side, size_t place)
 {
 	for (size_t i = 0; i < samples->nr_features; i++) {
 		struct sample *sample = &samples->features[i].samples[side][place];
@@ -70,7 +70,7 @@ static void forget(struct samples *samples, enum side side, size_t place)
 	}
 }
 
-void samples_add(struct samples *samples, enum side side, const struct recording *recording,
+void samples_add(struct samples *samples, enum sample_side side, const struct recording *recording,
 		 const struct call *call)
 {
 	uint64_t place = samples->calls[side]++;
@@ -99,12 +99,12 @@ void samples_add(struct samples *samples, enum side side, const struct recording
 
 void samples_free(struct samples *samples)
 {
-	for (enum side side = 0; side < NR_SIDES; side++)
+	for (enum sample_side side = 0; side < NR_SAMPLE_SIDES; side++)
 		for (size_t place = 0; place < MIN(samples->calls[side], MOST_SAMPLES); place++)
 			forget(samples, side, place);
 	for (size_t i = 0; i < samples->nr_features; i++) {
 		free((char *)samples->features[i].name);
-		for (enum side side = 0; side < NR_SIDES; side++)
+		for (enum sample_side side = 0; side < NR_SAMPLE_SIDES; side++)
 			free(samples->features[i].samples[side]);
 	}
 	free(samples->features);

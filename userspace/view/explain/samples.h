@@ -7,10 +7,10 @@
 
 #define MOST_SAMPLES 8192
 
-enum side {
+enum sample_side {
 	SIDE_SLOW,
 	SIDE_OTHERS,
-	NR_SIDES
+	NR_SAMPLE_SIDES
 };
 
 struct sample {
@@ -23,18 +23,18 @@ struct sample {
 struct feature {
 	const char *name;
 	enum type_kind kind;
-	struct sample *samples[NR_SIDES];
+	struct sample *samples[NR_SAMPLE_SIDES];
 };
 
 /* All zero is empty. */
 struct samples {
 	struct feature *features;
 	size_t nr_features;
-	uint64_t calls[NR_SIDES];
+	uint64_t calls[NR_SAMPLE_SIDES];
 	unsigned short random[3];
 };
 
-void samples_add(struct samples *samples, enum side side, const struct recording *recording,
+void samples_add(struct samples *samples, enum sample_side side, const struct recording *recording,
 		 const struct call *call);
 void samples_free(struct samples *samples);
 
