@@ -18,7 +18,7 @@
 #include "file/reader.h"
 #include "file/writer.h"
 #include "view/diff/diff.h"
-#include "view/errors.h"
+#include "view/errors/errors.h"
 #include "view/explain/explain.h"
 #include "view/replay/replay.h"
 #include "view/report/report.h"
@@ -104,7 +104,8 @@ static void show(struct source *source, size_t variety)
 	else if (variety % 11 < 10)
 		explain(source, &options, variety);
 	else
-		errors_show(source, &options, variety % 3, true);
+		errors_show(
+			&(struct errors_job){ source, &options, variety % 3, true, variety & 1 });
 	report_functions(&report);
 	report_tree(&report);
 	if (replay.format == OUTPUT_TEXT)

@@ -12,6 +12,10 @@
  *   call NS NAME             enter, run and exit
  *   argument CODE [PATH]     of the call just entered
  *   declare TYPE NAME        TYPE NAME(int code, const char *path); see result_types
+ *   define TYPE NAME [TYPE:PARAMETER...]
+ *                            the same, with those parameters
+ *   arguments [WORD...] ["TEXT]
+ *                            of the call just entered; a string is the rest of the line
  *   sleep NS [TID WAKER]     until that task wakes this one
  *   delay NS                 from now on, a task that is woken waits so long for its CPU
  *   woken NS WAIT-NS         sleep, and wait for a CPU; only a WOKEN record tells which
@@ -40,6 +44,8 @@
 #include "base/parse.h"
 #include "lib/synthetic.h"
 
+#define MAX_PARAMETERS 4
+
 struct story {
 	struct synthetic *s;
 	uint64_t now;
@@ -64,22 +70,43 @@ static uint64_t take_number(char **rest)
 	return strtoull(strsep(rest, " ") ?: "", NULL, 0);
 }
 
-static void declare(struct story *story, const char *type, const char *name)
+static const struct value_type *find_type(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(result_types); i++)
+		if (!strcmp(name, result_types[i].name))
+			return &result_types[i];
+	errx(2, "no type '%s'", name);
+}
+
+static void define(struct story *story, const char *type, const char *name, char *parameters)
 {
 	struct recording *recording = synthetic_recording(story->s);
-	struct prototype *prototype =
-		recording_allocate(recording, sizeof(*prototype) + 2 * sizeof(struct parameter));
+	struct prototype *prototype = recording_allocate(
+		recording, sizeof(*prototype) + MAX_PARAMETERS * sizeof(struct parameter));
 	uint32_t id = synthetic_function(story->s, name);
 
-	for (size_t i = 0; i < ARRAY_SIZE(result_types); i++)
-		if (!strcmp(type, result_types[i].name))
-			prototype->result.type = &result_types[i];
-	if (!prototype->result.type)
-		errx(2, "no type '%s'", type);
-	prototype->nr_parameters = 2;
-	prototype->parameters[0] = (struct parameter){ "code", &result_types[0], 0 };
-	prototype->parameters[1] = (struct parameter){ "path", &result_types[1], 1 };
+	prototype->result.type = find_type(type);
+	for (int i = 0; parameters && i < MAX_PARAMETERS; i++) {
+		struct parameter *parameter = &prototype->parameters[prototype->nr_parameters++];
+
+		parameter->type = find_type(strsep(&parameters, ":"));
+		parameter->name = recording_copy_string(recording, strsep(&parameters, " "));
+		parameter->word = i;
+	}
 	recording_function(recording, id)->prototype = prototype;
+}
+
+static void add_arguments(struct synthetic *s, char *rest)
+{
+	uint64_t words[MAX_PARAMETERS + 1];
+	unsigned int count = 0;
+
+	while (rest && *rest != '"' && count < MAX_PARAMETERS)
+		words[count++] = take_number(&rest);
+	words[count] = 0x1000;
+	synthetic_arguments(s, words, count + !!rest);
+	if (rest)
+		synthetic_string(s, count, rest + 1);
 }
 
 static void switch_task(struct story *story, char *rest)
@@ -142,7 +169,13 @@ static bool step_of_a_call(struct story *story, const char *verb, char *rest)
 	} else if (!strcmp(verb, "declare")) {
 		const char *type = strsep(&rest, " ");
 
-		declare(story, type, rest);
+		define(story, type, rest, (char[]){ "int:code string:path" });
+	} else if (!strcmp(verb, "define")) {
+		const char *type = strsep(&rest, " "), *name = strsep(&rest, " ");
+
+		define(story, type, name, rest);
+	} else if (!strcmp(verb, "arguments")) {
+		add_arguments(s, rest);
 	} else if (!strcmp(verb, "trigger")) {
 		synthetic_sized(s, story->now, XTRACE_KIND_TRIGGER, XTRACE_TRIGGER_SLOWER,
 				synthetic_function(s, rest), NULL, 0);

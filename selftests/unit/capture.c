@@ -62,6 +62,8 @@ static void write_btf(void)
 	ADD_FUNCTION(core, "strings", string, { "path", string }, { "buf", string },
 		     { "s", string }, { "len", word });
 	ADD_FUNCTION(core, "set_key", 0, { "secret", string }, { "val", string });
+	ADD_FUNCTION(core, "sign", 0, { "msg", string });
+	ADD_FUNCTION(core, "do_trace_netlink_extack", 0, { "msg", string });
 	ADD_FUNCTION(core, "short_name", string, { "flags", integer }, { "name", string },
 		     { "len", integer });
 	ADD_FUNCTION(core, "variadic", 0, { "fmt", string }, { "", 0 });
@@ -92,6 +94,8 @@ static struct catalog *small_kernel(void)
 		{ "unsure" },
 		{ "strings" },
 		{ "set_key" },
+		{ "sign" },
+		{ "do_trace_netlink_extack" },
 		{ "short_name" },
 		{ "variadic" },
 		{ "floats" },
@@ -198,6 +202,14 @@ TEST(a_buffer_is_not_read_as_a_string)
 TEST(only_a_name_or_a_path_is_read)
 {
 	place_core("set_key");
+	EXPECT_EQ(0, capture.strings);
+}
+
+TEST(the_only_message_that_is_read_is_a_netlink_refusal)
+{
+	place_core("do_trace_netlink_extack");
+	EXPECT_EQ(1, capture.strings);
+	place_core("sign");
 	EXPECT_EQ(0, capture.strings);
 }
 

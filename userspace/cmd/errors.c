@@ -3,15 +3,24 @@
 
 #include "base/terminal.h"
 #include "cmd/reading.h"
-#include "view/errors.h"
+#include "view/errors/errors.h"
+
+enum {
+	OPTION_SWALLOWED = OPTION_VERB
+};
 
 static int run(int argc, char **argv)
 {
 	struct reading reading = {};
+	struct errors_job job = { .options = &reading.options };
 	int option;
 
-	while ((option = next_option(argc, argv)) != -1)
-		reading_option(&reading, option, optarg);
+	while ((option = next_option(argc, argv)) != -1) {
+		if (option == OPTION_SWALLOWED)
+			job.with_swallowed = true;
+		else
+			reading_option(&reading, option, optarg);
+	}
 	expect_no_operands(argc, argv);
 
 	reading_open(&reading);
@@ -19,18 +28,24 @@ static int run(int argc, char **argv)
 		die("the recording does not hold what calls returned; record again with --args");
 	if (output_format() == OUTPUT_TEXT)
 		pager_start();
-	errors_show(reading.source, &reading.options, output_format(), reading.with_source);
+	job.source = reading.source;
+	job.format = output_format();
+	job.with_source = reading.with_source;
+	errors_show(&job);
 	return reading_close(&reading);
 }
 
 static const struct option_row option_table[] = {
+	{ "swallowed", OPTION_SWALLOWED,
+	  .help = "also show the errnos that never left the kernel" },
 	INCLUDE(reading_options),
 	FORMAT_OPTIONS("print for scripts"),
 	{},
 };
 
-VERB(errors, .group = VERB_READ, .summary = "find where each returned errno began",
+VERB(errors, .group = VERB_READ, .summary = "find the errno that a command saw, and where it began",
      .usage = "[OPTIONS]",
-     .description = "For each errno that an outermost call returned, shows the innermost "
-		    "function that it came from, and its way out. The recording needs --args.",
+     .description = "Shows each errno that a call returned or delivered, the function where it "
+		    "began, and the kernel's message. The one that a command failed by comes "
+		    "first. The recording needs --args.",
      .options = option_table, .run = run);

@@ -61,7 +61,7 @@ static void place_result(const struct value_type *type, struct parameter *result
 }
 
 /* Only the first string can have a length, so any later one that has stays a pointer. */
-static void choose_strings(const struct btf *btf, const struct btf_type *function,
+static void choose_strings(const struct btf *btf, const struct btf_type *function, const char *name,
 			   struct prototype *prototype)
 {
 	unsigned int count = 0;
@@ -69,7 +69,7 @@ static void choose_strings(const struct btf *btf, const struct btf_type *functio
 	for (uint32_t i = 0; i < prototype->nr_parameters && count < XTRACE_MAX_STRINGS; i++) {
 		struct parameter *parameter = &prototype->parameters[i];
 		int length, word;
-		const struct value_type *string = parameter_as_string(btf, function, (int)i,
+		const struct value_type *string = parameter_as_string(btf, function, name, (int)i,
 								      &length);
 
 		if (!string || parameter->word == WORD_NOT_CAPTURED)
@@ -114,7 +114,7 @@ static struct prototype *place_all(struct btf_types *types, const char *name,
 			parameter->type = btf_pointer_type(types, params[i].type);
 		fit(parameter, XTRACE_MAX_WORDS);
 	}
-	choose_strings(btf, function, prototype);
+	choose_strings(btf, function, name, prototype);
 	prototype->nr_parameters = MIN(prototype->nr_parameters, arguments);
 	return prototype;
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * C has one type for a name, a password and a file's contents, and a recording gets sent to
- * others. So only what is called a name or a path is read, and not beyond its length.
+ * others. So only what is called a name or a path is read, and not beyond its length; and the
+ * message with which the kernel refuses a netlink request.
  */
 #include "symbols/strings.h"
 
@@ -57,6 +58,12 @@ static bool says_name(const char *word)
 	return strstr(word, "name") || strstr(word, "path");
 }
 
+/* NL_SET_ERR_MSG() and its kin pass their text, once formatted, to do_trace_netlink_extack(). */
+static bool is_refusal(const char *function, const char *parameter)
+{
+	return strstr(function, "netlink_extack") && !strcmp(parameter, "msg");
+}
+
 static const char *name_of(const struct btf *btf, const struct btf_type *function, int index)
 {
 	return btf__name_by_offset(btf, btf_params(function)[index].name_off);
@@ -91,11 +98,12 @@ static int owner_of_length(const struct btf *btf, const struct btf_type *functio
 }
 
 const struct value_type *parameter_as_string(const struct btf *btf, const struct btf_type *function,
-					     int index, int *length)
+					     const char *name, int index, int *length)
 {
+	const char *parameter = name_of(btf, function, index);
 	const struct value_type *string = string_type(btf, btf_params(function)[index].type);
 
-	if (!string || !says_name(name_of(btf, function, index)))
+	if (!string || !(says_name(parameter) || is_refusal(name, parameter)))
 		return NULL;
 	*length = NO_LENGTH;
 	for (int i = btf_vlen(function); i--;)

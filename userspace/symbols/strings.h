@@ -9,11 +9,14 @@
 
 #define NO_LENGTH (-1)
 
-/* The type to read parameter @index as, or NULL. @length gets the index of its length. */
+/*
+ * The type to read parameter @index of the function @name as, or NULL. @length gets the index of
+ * its length.
+ */
 const struct value_type *parameter_as_string(const struct btf *btf, const struct btf_type *function,
-					     int index, int *length);
+					     const char *name, int index, int *length);
 
-/* The same for the result of the function @name. */
+/* The same for its result. */
 const struct value_type *result_as_string(const struct btf *btf, const struct btf_type *function,
 					  const char *name);
 
