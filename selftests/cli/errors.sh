@@ -207,6 +207,12 @@ test_an_errno_is_carried_by_a_call_that_shares_a_pointer()
 	assert_grep '^EINVAL from submit' text
 	assert_grep '^    Carried through memory to complete,' text
 
+	# It counts once, where it ends.
+	errors --swallowed --json > json
+	assert_json json 'length == 1'
+	assert_rows "$row, .count, .taker" 'submit complete 1 read' "${types[@]}" \
+		'enter read' "$(returns submit -22 '0x5000 0')" "$(returns complete -22 '0x5000 0')" 'exit 0'
+
 	# Not by NULL, with another errno, from another system call, in a retry, or with a reason.
 	assert_rows "$row" 'complete -' "${types[@]}" \
 		'enter read' "${submit[@]}" "$(returns complete -22 '0x6000 0')" 'exit -22'

@@ -21,7 +21,7 @@ make_record_failures()
 	head -c 8192 /dev/zero > /scratch/direct
 	sync /scratch/direct
 	cat > commands <<- 'EOF'
-		try() { sh -c 'echo $$ > "$out/$0.pid"; exec "$@"' "$@" || true; }
+		try() { file=$out/$1.pid; shift; "$@" & echo $! > "$file"; wait; }
 		try busybox busybox sh -c 'true < /scratch/missing; true < /scratch/missing'
 		try device busybox mount -t ext4 /dev/null mountpoint
 		try option busybox mount -t ext4 -o data=nonsense /dev/vda mountpoint
@@ -30,7 +30,7 @@ make_record_failures()
 		try write dd if=/dev/zero of=/scratch/direct oflag=direct conv=notrunc bs=100 count=1
 		try read dd if=/scratch/direct of=/dev/null iflag=direct bs=100 count=1
 		try mtu ip link set errors0 mtu 70000
-		try format tc qdisc add dev errors0 root mqprio num_tc 1 queues 9@0 hw 0
+		try format tc qdisc add dev errors0 root mqprio num_tc 1 map 0 queues 9@0 hw 0
 		try dump ip route show table 999
 	EOF
 	add_interfaces

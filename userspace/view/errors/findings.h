@@ -60,7 +60,7 @@ struct testimony {
 
 struct finding {
 	struct course course;
-	uint64_t count;
+	uint64_t count; /* 0 if what seemed swallowed was carried on */
 	uint64_t start; /* this and the next: of the first */
 	struct thread thread;
 	enum weight weight;	/* the greatest that it has had */

@@ -19,9 +19,11 @@
 /* An errno on its way out. Its fate is what it would be if the way ended here. */
 struct failure {
 	struct course course;
-	uint64_t start; /* of the last call that returned it */
-	char *name;	/* what an ENOENT did not find, or NULL */
-	bool unsure;	/* it may be no errno at all */
+	uint64_t identity; /* as in struct recent_call */
+	uint64_t serial;   /* this and the next: of the last call that returned it */
+	uint64_t start;
+	char *name;  /* what an ENOENT did not find, or NULL */
+	bool unsure; /* it may be no errno at all */
 };
 
 /* An open call's data, once it has any. */
@@ -103,26 +105,40 @@ static int returned_errno(const struct call *call, bool *unsure)
 	return *unsure ? EPERM : value_errno(&value);
 }
 
+static struct finding *count_failure(struct follower *follower, const struct call *call,
+				     const struct failure *failure)
+{
+	struct finding *finding = findings_count(follower->findings, &failure->course, call->thread,
+						 failure->start);
+
+	if (!call->in_interrupt && !course_is_unseen(&failure->course))
+		witness_errno(&task_of(call->thread)->witness, follower->recording, finding,
+			      failure->start, failure->name);
+	return finding;
+}
+
+static void swallow(struct follower *follower, const struct call *call, struct failure *failure)
+{
+	struct recent_call *holder = recent_holder(recent_of(call->thread), failure->identity);
+	struct finding *finding;
+
+	/* An incomplete call may have returned it, and a later one may have carried it on. */
+	if (failure->unsure || (call->ending != CALL_COMPLETE && call->ending != CALL_OPEN) ||
+	    (holder && holder->serial != failure->serial))
+		return;
+	failure->course.taker = call->function;
+	finding = count_failure(follower, call, failure);
+	if (holder)
+		holder->swallowed = finding;
+}
+
 /* The errno goes no further than @call. This frees what @failure owns. */
 static void conclude(struct follower *follower, const struct call *call, struct failure *failure)
 {
-	struct course *course = &failure->course;
-	struct finding *finding;
-
-	if (course->fate == FATE_SWALLOWED) {
-		course->taker = call->function;
-		/* What was only carried has been counted as swallowed already. */
-		if (failure->unsure || course->carrier)
-			goto out;
-		/* An incomplete call may have returned it. */
-		if (call->ending != CALL_COMPLETE && call->ending != CALL_OPEN)
-			goto out;
-	}
-	finding = findings_count(follower->findings, course, call->thread, failure->start);
-	if (!call->in_interrupt && !course_is_unseen(course))
-		witness_errno(&task_of(call->thread)->witness, follower->recording, finding,
-			      failure->start, failure->name);
-out:
+	if (failure->course.fate == FATE_SWALLOWED)
+		swallow(follower, call, failure);
+	else
+		count_failure(follower, call, failure);
 	free(failure->name);
 }
 
@@ -191,9 +207,34 @@ static void deliver(struct follower *follower, const struct call *call, struct f
 		course->fate = FATE_DELIVERED;
 		course->taker = call->function;
 		take_message(course, &around->message);
-		recent_add(recent_of(call->thread), follower->recording, call, course);
+		recent_add(recent_of(call->thread), follower->recording, call, course,
+			   around->failures[i].identity);
 		return;
 	}
+}
+
+/* Whether @call may only carry an earlier errno. If so, @failure becomes that one. */
+static bool find_carried(struct follower *follower, const struct call *call,
+			 struct failure *failure)
+{
+	struct recent *recent = recent_of(call->thread);
+	const struct recent_call *earlier = recent_find(recent, follower->recording, call,
+							failure->course.number);
+	struct recent_call *holder;
+
+	if (!earlier)
+		return false;
+	failure->identity = earlier->identity;
+	failure->course.origin = earlier->course.origin;
+	failure->course.message = earlier->course.message;
+	failure->course.carrier = call->function;
+
+	/* So it was not swallowed after all. */
+	holder = recent_holder(recent, earlier->identity);
+	if (holder->swallowed)
+		holder->swallowed->count--;
+	holder->swallowed = NULL;
+	return true;
 }
 
 /* Returns false if @call only gives back an argument, as dev_err_probe() does. */
@@ -201,7 +242,6 @@ static bool trace_back(struct follower *follower, struct call *call, int number,
 		       struct failure *failure)
 {
 	struct frame *frame = frame_of(call);
-	const struct course *earlier = NULL;
 
 	for (size_t i = frame->count; i--;) {
 		if (frame->failures[i].course.number == number) {
@@ -212,17 +252,10 @@ static bool trace_back(struct follower *follower, struct call *call, int number,
 	if (!call_is_outermost(call) && call_was_given(follower->recording, call, number))
 		return false;
 
+	*failure = (struct failure){ { number, FATE_SWALLOWED }, call->serial };
 	/* A call that says why it fails has not just found the errno somewhere. */
-	if (!frame->message)
-		earlier = recent_find(recent_of(call->thread), follower->recording, call, number);
-	*failure = (struct failure){ { number, FATE_SWALLOWED } };
-	if (earlier) {
-		failure->course.origin = earlier->origin;
-		failure->course.message = earlier->message;
-		failure->course.carrier = call->function;
-	} else {
+	if (frame->message || !find_carried(follower, call, failure))
 		failure->course.origin = place_of(follower, call);
-	}
 	return true;
 }
 
@@ -234,6 +267,7 @@ static void fail(struct follower *follower, struct call *call, int number, bool 
 
 	if (!trace_back(follower, call, number, &failure))
 		return;
+	failure.serial = call->serial;
 	failure.start = call->start;
 	failure.unsure = unsure;
 	course->taker = NULL;
@@ -250,7 +284,8 @@ static void fail(struct follower *follower, struct call *call, int number, bool 
 	if (call_is_outermost(call)) {
 		conclude(follower, call, &failure);
 	} else {
-		recent_add(recent_of(call->thread), follower->recording, call, course);
+		recent_add(recent_of(call->thread), follower->recording, call, course,
+			   failure.identity);
 		hand_to_caller(follower, call->parent, &failure);
 	}
 }

@@ -267,9 +267,12 @@ void errors_show(const struct errors_job *job)
 	findings_rank(&findings);
 	for (finding = findings.rows; finding; finding = finding->hh.next)
 		any_returned |= finding->course.fate == FATE_RETURNED;
-	for (finding = findings.rows; finding; finding = finding->hh.next)
-		if (!course_is_unseen(&finding->course) || !any_returned || job->with_swallowed)
+	for (finding = findings.rows; finding; finding = finding->hh.next) {
+		if (course_is_unseen(&finding->course) && any_returned && !job->with_swallowed)
+			continue;
+		if (finding->count)
 			*ARRAY_APPEND(rows, count) = finding;
+	}
 
 	if (job->format == OUTPUT_TEXT)
 		print_text(job, &findings, rows, count, any_returned);

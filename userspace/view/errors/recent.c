@@ -34,36 +34,51 @@ static bool share_a_pointer(const struct pointers *a, const struct pointers *b)
 }
 
 void recent_add(struct recent *recent, const struct recording *recording, const struct call *call,
-		const struct course *course)
+		const struct course *course, uint64_t identity)
 {
 	recent->calls[recent->count++ % NR_RECENT] = (struct recent_call){
 		.course = *course,
-		.pointers = pointers_of(recording, call),
+		.identity = identity,
 		.serial = call->serial,
+		.pointers = pointers_of(recording, call),
 		.in_interrupt = call->in_interrupt,
 	};
 }
 
-const struct course *recent_find(const struct recent *recent, const struct recording *recording,
-				 const struct call *call, int number)
+/* The latest has age 0. NULL beyond the oldest. */
+static struct recent_call *call_of_age(struct recent *recent, unsigned int age)
+{
+	if (age >= MIN(recent->count, NR_RECENT))
+		return NULL;
+	return &recent->calls[(recent->count - 1 - age) % NR_RECENT];
+}
+
+struct recent_call *recent_holder(struct recent *recent, uint64_t identity)
+{
+	struct recent_call *earlier;
+
+	for (unsigned int age = 0; (earlier = call_of_age(recent, age)); age++)
+		if (earlier->identity == identity)
+			break;
+	return earlier;
+}
+
+const struct recent_call *recent_find(struct recent *recent, const struct recording *recording,
+				      const struct call *call, int number)
 {
 	struct pointers pointers = pointers_of(recording, call);
 	const struct call *outermost = call;
+	const struct recent_call *earlier;
 
 	while (!call_is_outermost(outermost))
 		outermost = outermost->parent;
-	for (uint64_t age = 1; age <= MIN(recent->count, NR_RECENT); age++) {
-		const struct recent_call *earlier =
-			&recent->calls[(recent->count - age) % NR_RECENT];
-
+	for (unsigned int age = 0; (earlier = call_of_age(recent, age)); age++) {
 		if (earlier->course.number != number || earlier->serial < outermost->serial ||
 		    earlier->in_interrupt != call->in_interrupt ||
 		    !share_a_pointer(&earlier->pointers, &pointers))
 			continue;
 		/* A function that fails twice has been tried twice. */
-		if (earlier->course.origin->key.function == call->function)
-			return NULL;
-		return &earlier->course;
+		return earlier->course.origin->key.function == call->function ? NULL : earlier;
 	}
 	return NULL;
 }

@@ -17,20 +17,26 @@ struct pointers {
 	bool typed; /* else they are raw registers, which may hold anything */
 };
 
+struct recent_call {
+	struct course course;
+	uint64_t identity; /* of the errno, whichever call has it: the serial of its origin */
+	uint64_t serial;
+	struct pointers pointers;
+	struct finding *swallowed; /* where it has been counted as that since, or NULL */
+	bool in_interrupt;
+};
+
 struct recent {
-	struct recent_call {
-		struct course course;
-		struct pointers pointers;
-		uint64_t serial;
-		bool in_interrupt;
-	} calls[NR_RECENT];
+	struct recent_call calls[NR_RECENT];
 	uint64_t count; /* of all that were added */
 };
 
 void recent_add(struct recent *recent, const struct recording *recording, const struct call *call,
-		const struct course *course);
-/* The errno that @call may only have carried, from within the same outermost call; or NULL. */
-const struct course *recent_find(const struct recent *recent, const struct recording *recording,
-				 const struct call *call, int number);
+		const struct course *course, uint64_t identity);
+/* The last call that had this errno; NULL if it has been forgotten. */
+struct recent_call *recent_holder(struct recent *recent, uint64_t identity);
+/* The call, within the same outermost one, whose errno @call may only have carried; or NULL. */
+const struct recent_call *recent_find(struct recent *recent, const struct recording *recording,
+				      const struct call *call, int number);
 
 #endif
