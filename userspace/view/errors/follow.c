@@ -206,7 +206,6 @@ static void deliver(struct follower *follower, const struct call *call, struct f
 		}
 		course->fate = FATE_DELIVERED;
 		course->taker = call->function;
-		take_message(course, &around->message);
 		recent_add(recent_of(call->thread), follower->recording, call, course,
 			   around->failures[i].identity);
 		return;
