@@ -205,3 +205,12 @@ test_a_damaged_log()
 	assert_grep 'xtrace.data is read with a damaged log, log: ' stderr
 	assert_grep '^request ' stdout
 }
+
+test_an_errno_that_reaches_the_program_has_been_returned()
+{
+	printf '%s\n' 'clock tsc' 'declare int vfs_read' 'task 100 program' 'at 1000' 'enter vfs_read' 'run 50' \
+		'exit -5' 'at 5000' 'die' | story xtrace.data --args
+	log_of 100 'enter request 500' 'exit request 2000' > log
+	xtracectl-sanitized errors --json "${BOTH[@]}" > errors.json
+	assert_json errors.json 'map([.errno, .fate, .path]) == [["EIO", "returned", ["request", "vfs_read"]]]'
+}

@@ -180,7 +180,7 @@ static void end_call(void *context, struct call *call)
 	struct exporter *exporter = context;
 
 	if (call->ending != CALL_COMPLETE) {
-		exporter->nr_incomplete++;
+		exporter->nr_incomplete += !call->continued;
 		return;
 	}
 	write_record(exporter, call->thread, call->function, &record);

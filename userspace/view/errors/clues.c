@@ -46,7 +46,8 @@ struct value first_argument(const struct recording *recording, const struct call
 /* A handler's calls return nothing to the call that they interrupted. */
 bool call_is_outermost(const struct call *call)
 {
-	return !call->parent || (call->in_interrupt && !call->parent->in_interrupt);
+	return !call->parent || call->parent->function->of_program ||
+	       (call->in_interrupt && !call->parent->in_interrupt);
 }
 
 static bool is_named_like_an_error(const char *name)
