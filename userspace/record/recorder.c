@@ -31,24 +31,18 @@ struct recorder {
 	struct catches catches; /* in @output */
 
 	/* With --switch-output. */
-	char *path;
+	struct series *series;
 	size_t nr_caught;
 	bool failed;
-	uint64_t *lost_before, *lost; /* by CPU: before this file, and so far */
 };
 
 static void open_output(struct recorder *recorder)
 {
-	const struct destination *destination = recorder->destination;
-
 	if (recorder->output.writer)
 		return;
-	if (destination->switches) {
-		free(recorder->path);
-		recorder->path = series_next(destination->path);
-	}
 	interrupts_name(recorder->session.recording);
-	output_open(&recorder->output, recorder->path ?: destination->path,
+	output_open(&recorder->output,
+		    recorder->series ? series_next(recorder->series) : recorder->destination->path,
 		    recorder->session.recording);
 }
 
@@ -68,22 +62,10 @@ static void write_chunk(void *output, const struct xtrace_chunk *chunk)
 	output_add(output, chunk);
 }
 
-/* Each file of a series counts only its own losses. */
-static void write_rebased(struct recorder *recorder, const struct xtrace_chunk *chunk)
-{
-	union chunk_buffer copy;
-
-	memcpy(&copy, chunk, MIN(chunk->size, sizeof(copy)));
-	if (chunk->cpu < recorder->session.engine->info.nr_cpus) {
-		recorder->lost[chunk->cpu] = chunk->lost;
-		copy.chunk.lost -= recorder->lost_before[chunk->cpu];
-	}
-	output_add(&recorder->output, &copy.chunk);
-}
-
 static void take_chunk(struct session *session, const struct xtrace_chunk *chunk)
 {
 	struct recorder *recorder = container_of(session, struct recorder, session);
+	union chunk_buffer room;
 
 	if (recorder->destination->last && ends_before(chunk, session->recording->info.start_time))
 		return;
@@ -93,8 +75,8 @@ static void take_chunk(struct session *session, const struct xtrace_chunk *chunk
 		catches_find(&recorder->catches, chunk);
 	if (recorder->sieve)
 		sieve_add(recorder->sieve, chunk);
-	else if (recorder->destination->switches)
-		write_rebased(recorder, chunk);
+	else if (recorder->series)
+		output_add(&recorder->output, series_rebase(recorder->series, chunk, &room));
 	else
 		output_add(&recorder->output, chunk);
 }
@@ -145,7 +127,9 @@ static bool end_file(struct recorder *recorder)
 {
 	struct session *session = &recorder->session;
 	const struct xtrace_info *info = &session->engine->info;
-	size_t triggers = recorder->catches.count;
+	/* The module counts those of earlier files too. */
+	bool is_only_file = session->options->nr_triggers && !recorder->series;
+	size_t triggers = is_only_file ? session->engine->triggers : recorder->catches.count;
 	bool written;
 
 	session->recording->stop_time = info->stop_time ?: info->now;
@@ -165,24 +149,19 @@ static bool end_file(struct recorder *recorder)
 /* A file that has no catch yet stays open for the next. */
 static void switch_output(struct recorder *recorder)
 {
-	const struct destination *destination = recorder->destination;
 	struct session *session = &recorder->session;
 
 	if (!recorder->catches.count)
 		return;
 	recorder->nr_caught += recorder->catches.count;
-	session->recording->lost = 0;
-	for (uint32_t cpu = 0; cpu < session->engine->info.nr_cpus; cpu++) {
-		session->recording->lost += recorder->lost[cpu] - recorder->lost_before[cpu];
-		recorder->lost_before[cpu] = recorder->lost[cpu];
-	}
+	session->recording->lost = series_lost(recorder->series);
 	session->recording->missed = MIN(session->recording->missed, session->recording->lost);
 	if (end_file(recorder)) {
-		series_prune(destination->path, recorder->path, destination->bound);
+		series_prune(recorder->series);
 	} else {
 		recorder->failed = true;
 		if (!recorder->output.bytes)
-			unlink(recorder->path);
+			unlink(recorder->output.path);
 	}
 	dropped_begin_file(&session->dropped);
 }
@@ -194,16 +173,14 @@ static bool end_series(struct recorder *recorder)
 	switch_output(recorder);
 	if (recorder->output.writer) {
 		recorder->failed |= !output_close(&recorder->output);
-		unlink(recorder->path);
+		unlink(recorder->output.path);
 	}
 	if (!fired)
 		note("no trigger fired, so no file was written");
 	else if (fired > recorder->nr_caught)
 		warning("%zu of %zu triggers fired while the buffers were full, and are in no file; raise -m",
 			fired - recorder->nr_caught, fired);
-	free(recorder->path);
-	free(recorder->lost);
-	free(recorder->lost_before);
+	series_free(recorder->series);
 	return !recorder->failed;
 }
 
@@ -249,10 +226,9 @@ int record_to_file(const struct record_options *options, const struct destinatio
 	if (options->min_time)
 		recorder.sieve = sieve_open(&session->recording->info, write_chunk,
 					    &recorder.output);
-	if (destination->switches) {
-		recorder.lost = xcalloc(session->engine->info.nr_cpus, sizeof(uint64_t));
-		recorder.lost_before = xcalloc(session->engine->info.nr_cpus, sizeof(uint64_t));
-	}
+	if (destination->switches)
+		recorder.series = series_new(destination->path, destination->bound,
+					     session->engine->info.nr_cpus);
 	/* The functions' names come with the first drain: better before the command is busy. */
 	if (watches_command(options))
 		session_drain(session, false);

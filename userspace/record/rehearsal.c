@@ -59,7 +59,9 @@ static pid_t start_caller(int *cue)
 static NORETURN void record_one_call(const char *engine, enum xtrace_clock clock)
 {
 	struct rehearsal rehearsal = { .session.take_chunk = take_chunk };
-	struct record_options options = { .engine = engine, .clock = clock, .nr_pids = 1 };
+	struct record_options options = {
+		.engine = engine, .clock = clock, .nr_pids = 1, .flags = XTRACE_RECORD_SCHEDULER
+	};
 	struct session *session = &rehearsal.session;
 	char *function = xasprintf("%ssched_get_priority_min", arch_running()->syscall_prefix);
 	int cue;

@@ -15,7 +15,27 @@
 
 #define STAMP_DIGITS 17
 
-char *series_next(const char *path)
+struct series *series_new(const char *stem, struct series_bound bound, uint32_t nr_cpus)
+{
+	struct series series = { stem,
+				 bound,
+				 NULL,
+				 nr_cpus,
+				 xcalloc(nr_cpus, sizeof(uint64_t)),
+				 xcalloc(nr_cpus, sizeof(uint64_t)) };
+
+	return xmemdup(&series, sizeof(series));
+}
+
+void series_free(struct series *series)
+{
+	free(series->path);
+	free(series->lost_before);
+	free(series->lost);
+	free(series);
+}
+
+static char *unused_name(const char *path)
 {
 	for (;;) {
 		char seconds[STAMP_DIGITS], *name;
@@ -29,6 +49,33 @@ char *series_next(const char *path)
 			return name;
 		free(name);
 	}
+}
+
+const char *series_next(struct series *series)
+{
+	memcpy(series->lost_before, series->lost, series->nr_cpus * sizeof(*series->lost));
+	free(series->path);
+	return series->path = unused_name(series->stem);
+}
+
+const struct xtrace_chunk *series_rebase(struct series *series, const struct xtrace_chunk *chunk,
+					 union chunk_buffer *room)
+{
+	if (chunk->cpu >= series->nr_cpus)
+		return chunk;
+	series->lost[chunk->cpu] = chunk->lost;
+	memcpy(room, chunk, MIN(chunk->size, sizeof(*room)));
+	room->chunk.lost -= series->lost_before[chunk->cpu];
+	return &room->chunk;
+}
+
+uint64_t series_lost(const struct series *series)
+{
+	uint64_t lost = 0;
+
+	for (uint32_t cpu = 0; cpu < series->nr_cpus; cpu++)
+		lost += series->lost[cpu] - series->lost_before[cpu];
+	return lost;
 }
 
 static bool is_stamped(const char *name, const char *stem)
@@ -69,10 +116,11 @@ static void keep_or_remove(const char *path, struct series_bound *used, struct s
 		note("removed %s, to make room", path);
 }
 
-void series_prune(const char *path, const char *newest, struct series_bound bound)
+void series_prune(const struct series *series)
 {
-	const char *stem = basename(path);
-	char *directory = xstrndup(path, stem - path);
+	const char *stem = basename(series->stem), *newest = series->path;
+	char *directory = xstrndup(series->stem, stem - series->stem);
+	struct series_bound bound = series->bound;
 	struct series_bound used = { MAX(size_of_recording(newest), 0), 1 };
 	struct dirent **entries = NULL;
 	int count = scandir(*directory ? directory : ".", &entries, NULL, versionsort);
