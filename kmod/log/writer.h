@@ -10,8 +10,8 @@
 #define XTRACE_LOG_WRITER_H
 
 #include <linux/irqflags.h>
+#include <linux/ktime.h>
 #include <linux/preempt.h>
-#include <linux/timekeeping.h>
 
 #include "ring/ring.h"
 

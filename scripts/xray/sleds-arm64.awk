@@ -12,20 +12,6 @@ BEGIN {
 	BTI_C = "\thint\t#34"
 }
 
-function fail(why)
-{
-	print "xtrace-make: " name "(): " why > "/dev/stderr"
-	failed = 1
-	exit 1
-}
-
-function copy_lines(   i)
-{
-	for (i = 1; i <= count; i++)
-		print line[i]
-	count = 0
-}
-
 function emit_nops(left)
 {
 	while (left-- > 0)

@@ -17,20 +17,6 @@ BEGIN {
 	NOP = "\tnopw\t512(%rax,%rax)"
 }
 
-function fail(why)
-{
-	print "xtrace-make: " name "(): " why > "/dev/stderr"
-	failed = 1
-	exit 1
-}
-
-function copy_lines(   i)
-{
-	for (i = 1; i <= count; i++)
-		print line[i]
-	count = 0
-}
-
 function emit_fentry()
 {
 	if (record_mcount) {
