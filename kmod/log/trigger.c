@@ -41,7 +41,7 @@ void xtrace_trigger_fire(struct lane *lane, struct ring *ring, const struct trac
 		return;
 
 	log_sized(ring, sized_tag(XTRACE_KIND_TRIGGER, trigger->kind, sizeof(*call)), trigger->id,
-		  lane_now(lane), call);
+		  call->end, call);
 	leave_catch(triggers, tracee, trigger, call);
 	lower_earliest(triggers, call->start);
 	if (atomic_inc_return(&triggers->logged) == limit)

@@ -10,13 +10,6 @@ BEGIN {
 	MCOUNT = "\tbl\t__gnu_mcount_nc"
 }
 
-function fail(why)
-{
-	print "xtrace-make: " name "(): " why > "/dev/stderr"
-	failed = 1
-	exit 1
-}
-
 function emit_lines(   i)
 {
 	for (i = 1; i <= count; i++) {

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# For the ports that hold a function back: its name, and its count lines in line[].
+# What the ports share. Each holds a function back: its name, and its count lines in line[].
 
 function fail(why)
 {

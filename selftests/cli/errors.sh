@@ -142,12 +142,12 @@ test_an_interrupt_returns_nothing_to_what_it_interrupted()
 
 test_counts_each_path_most_frequent_first()
 {
-	assert_errors $'ENOENT 3 open lookup\nEACCES 2 open permission\nERESTARTSYS 1 read' \
+	assert_errors $'EIO 3 open lookup\nEACCES 2 open permission\nERESTARTSYS 1 read' \
 		"$(repeat 1 'enter read' 'exit -512')" \
 		"$(repeat 2 'enter open' 'enter permission' 'exit -13' 'exit -13')" \
-		"$(repeat 3 'enter open' 'enter lookup' 'exit -2' 'exit -2')"
+		"$(repeat 3 'enter open' 'enter lookup' 'exit -5' 'exit -5')"
 	errors > text
-	assert_grep '^ENOENT from lookup: 3 times, first in cat \(7\)' text
+	assert_grep '^EIO from lookup: 3 times, first in cat \(7\)' text
 	assert_grep '^    open > lookup$' text
 	errors --csv > csv
 	assert_grep '^EACCES,permission,open > permission,2,' csv
@@ -300,4 +300,12 @@ test_names_stay_text()
 	assert_no_grep $'\e' text
 	errors --csv > csv
 	assert_grep "'=2.*'=3" csv
+}
+
+test_an_errno_whose_system_call_the_range_cuts_is_told_of()
+{
+	steps 'declare int outer' 'declare int inner' 'task 7 cat' 'enter outer' 'run 100' 'enter inner' 'run 10' \
+		'exit -16' 'run 1000' 'exit -16' | story xtrace.data --args
+	assert_status 0 xtracectl-sanitized errors --time 50ns,500ns
+	assert_grep 'left out 1 errno in calls that --time cuts' stderr
 }

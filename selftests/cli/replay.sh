@@ -101,3 +101,13 @@ test_only_a_wide_enough_result_is_an_errno()
 	tell 'declare s8 narrow' 'declare int wide' 'enter narrow' 'exit -128' 'enter wide' 'exit -134'
 	assert_eq "$(calls '.result, .result_symbol // "none"')" '-128 none -134 EFTYPE'
 }
+
+test_the_end_of_a_range_makes_up_no_state_where_records_were_overwritten()
+{
+	local file=$root/selftests/cli/samples/caught.data
+
+	xtracectl-sanitized replay --json --pauses -i "$file" --time 0.3s,0.4s -p 304 > lines
+	assert_json lines -s 'length > 0 and all(.name != "(runnable)")'
+	xtracectl-sanitized replay --json --pauses -i "$file" --time 0.57s,0.6s > lines
+	assert_json lines -s 'any(.name == "(unknown)" and .duration_ns == 30e6)'
+}

@@ -20,12 +20,7 @@ size_t turn_path(const struct turn *turn, bool in_interrupt, uint64_t since,
 
 bool turn_is_in_gap(const struct turn *turn)
 {
-	const struct stream *stream = &turn->calls->stream;
-
-	for (unsigned int i = 0; i < stream->nr_strands; i++)
-		if (strand_is_in_gap(stream->strands[i]))
-			return true;
-	return false;
+	return stream_is_in_gap(&turn->calls->stream);
 }
 
 uint64_t turn_told_since(const struct turn *turn)
@@ -130,8 +125,6 @@ void scheduler_take(struct calls *calls, const struct event *event)
 	const struct xtrace_record *record = event->record;
 	const struct task *task = event->strand->data;
 
-	if (!record && strand_follows_gap(event->strand))
-		calls->last_gap = calls->now;
 	if (calls->phase != IN_RANGE)
 		return;
 	if (!record) {

@@ -179,6 +179,8 @@ void tasks_begin_chunk(struct calls *calls, struct stream_strand *strand)
 			task->thread.cpu = strand->chunk->cpu;
 		return;
 	}
+	if (strand_follows_gap(strand))
+		calls->last_gap = calls->now;
 	if (task)
 		lose_track(calls, task);
 	task = pairing_find_task(calls, named->key);
@@ -322,12 +324,25 @@ void tasks_take(struct calls *calls, const struct event *event)
 	}
 }
 
+/* At the end of --time, a task that is on no CPU has not come back to show where it has been. */
+static void cut_absence(struct calls *calls, struct task *task, bool in_gap)
+{
+	if (task->left && !in_gap && calls->last_gap <= task->seen)
+		end_absence(calls, task);
+	else if (lose_track(calls, task))
+		end_unknown(calls, task, calls->now);
+}
+
 void tasks_end_all(struct calls *calls, enum call_ending ending)
 {
+	bool in_gap = stream_is_in_gap(&calls->stream);
+
 	while (calls->tasks) {
 		struct task *task = calls->tasks;
 
-		if (task->left && task->top)
+		if (ending == CALL_OUT_OF_RANGE && task->top && !task->strand)
+			cut_absence(calls, task, in_gap);
+		else if (task->left && task->top)
 			end_absence(calls, task);
 		end_task(calls, task, ending);
 	}

@@ -23,6 +23,14 @@ void stream_close(struct stream *stream)
 	free(stream->heap);
 }
 
+bool stream_is_in_gap(const struct stream *stream)
+{
+	for (unsigned int i = 0; i < stream->nr_strands; i++)
+		if (strand_is_in_gap(stream->strands[i]))
+			return true;
+	return false;
+}
+
 static enum continuity continuity_of(const struct stream_strand *strand,
 				     const struct xtrace_chunk *chunk)
 {

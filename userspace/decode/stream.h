@@ -76,6 +76,9 @@ struct stream {
 void stream_open(struct stream *stream, struct source *source);
 void stream_close(struct stream *stream);
 
+/* Whether some strand lacks its records of the present time. */
+bool stream_is_in_gap(const struct stream *stream);
+
 /* Allows the events before @horizon, and looks again at strands that had run dry. */
 void stream_allow(struct stream *stream, uint64_t horizon);
 

@@ -61,6 +61,11 @@ static void judge_call(void *context, struct call *call)
 		*best = choice;
 }
 
+static bool has_complete_call(const struct profile *profile, uint32_t id)
+{
+	return id < profile->nr_ids && profile->by_id[id] && profile->by_id[id]->latency.count;
+}
+
 const struct recorded_function *choose_subject(const struct export_job *job,
 					       const struct profile *profile)
 {
@@ -71,9 +76,12 @@ const struct recorded_function *choose_subject(const struct export_job *job,
 	};
 	struct choice best = { profile };
 
-	for (size_t i = 0; i < profile->nr_marks; i++)
-		if (profile->marks[i].mark.kind == MARK_TRIGGER)
-			return profile->marks[i].mark.function;
+	for (size_t i = 0; i < profile->nr_marks; i++) {
+		const struct mark *mark = &profile->marks[i].mark;
+
+		if (mark->kind == MARK_TRIGGER && has_complete_call(profile, mark->function->id))
+			return mark->function;
+	}
 	calls_read(job->source, job->options, &ops, &best);
 	return best.function;
 }

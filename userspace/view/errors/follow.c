@@ -45,6 +45,7 @@ struct follower {
 	struct findings *findings;
 	uint8_t *roles; /* by id */
 	uint32_t nr_roles;
+	size_t nr_cut; /* errnos whose way out --time has cut */
 };
 
 static struct frame *frame_of(struct call *call)
@@ -122,6 +123,7 @@ static void swallow(struct follower *follower, const struct call *call, struct f
 	struct recent_call *holder = recent_holder(recent_of(call->thread), failure->identity);
 	struct finding *finding;
 
+	follower->nr_cut += !failure->unsure && call->ending == CALL_OUT_OF_RANGE;
 	/* An incomplete call may have returned it, and a later one may have carried it on. */
 	if (failure->unsure || (call->ending != CALL_COMPLETE && call->ending != CALL_OPEN) ||
 	    (holder && holder->serial != failure->serial))
@@ -350,4 +352,7 @@ void errors_follow(struct source *source, const struct calls_options *options,
 
 	calls_read(source, options, &ops, &follower);
 	free(follower.roles);
+	if (follower.nr_cut)
+		warning("left out %zu errno%s in calls that --time cuts; widen it to follow them",
+			follower.nr_cut, plural(follower.nr_cut));
 }

@@ -43,6 +43,8 @@ static enum weight weigh_errno(const struct course *course)
 	case ENOTTY:
 	case ESPIPE:
 		return WEIGHT_DOUBTFUL;
+	case ENOENT:
+		return course->fate == FATE_RETURNED ? WEIGHT_DOUBTFUL : WEIGHT_SERIOUS;
 	case EEXIST:
 		return came_through(course, "mkdir") ? WEIGHT_DOUBTFUL : WEIGHT_SERIOUS;
 	case EINVAL:
