@@ -69,7 +69,9 @@ host_a_stack_has_the_callers_that_are_not_selected()
 {
 	read_back replay values -f queries_leaf
 	assert_json json -s '.[:2] | map(.stack[:2]) == [["queries_visit", "queries_even"], ["queries_visit", "queries_odd"]]'
-	xtracectl export --to folded -f queries_leaf -i "$out/query-values-$engine.data" | sed 's/ \[queries\]//g' > stacks
+	# With the tracer's cost taken out, so short a call can have no time left, and then no line.
+	xtracectl export --to folded --no-compensate -f queries_leaf -i "$out/query-values-$engine.data" |
+		sed 's/ \[queries\]//g' > stacks
 	assert_grep 'queries_odd;queries_visit;queries_leaf ' stacks
 	read_back report values -f queries_leaf --by stack
 	assert_json json '.functions | map(select(.by.stack | tostring | test("queries_odd")).calls) == [5]'

@@ -28,9 +28,9 @@ if wanted xtrace; then
 	rmmod xtrace
 fi
 if wanted function_graph; then
-	echo sched_switch sched_waking > $tracefs/set_event
-	echo 1 > $tracefs/tracing_on
+	echo sched_switch sched_waking > "$tracefs/set_event"
+	echo 1 > "$tracefs/tracing_on"
 	bystanders "tracefs's two events"
-	echo 0 > $tracefs/tracing_on
-	: > $tracefs/set_event
+	echo 0 > "$tracefs/tracing_on"
+	: > "$tracefs/set_event"
 fi
