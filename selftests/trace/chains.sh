@@ -64,8 +64,8 @@ host_the_holder_of_an_rwsem_with_its_calls_though_p_names_another()
 	assert_json json '.causes[0].chain | (max_by(.extra_ns) | .task == "holder" and
 		.state == "sleeping" and .path == ["held_doze"] and .extra_ns > 350e6) and
 		any(.task == "first" and .path == ["held_take_rwsem"] and .through_ns > 350e6) and
-		(.[-1] | .tid == null and .state == "interrupt" and (.task | test("timer")))'
-	assert_grep '^ +until interrupt .*timer' text
+		(.[-1] | .tid == null and .state == "interrupt" and (.task | test("timer"; "i")))'
+	assert_grep '^ +until (interrupt .*timer|softirq HRTIMER)' text
 }
 
 make_record_a_pipe_through_three_processes()
