@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # What --max-overhead drops. How well it keeps the budget is a row of make bench.
+. "$root/selftests/lib/trace.sh"
 
 # until_dropped ACTION: a command that repeats it until the recording has dropped a function.
 until_dropped()
