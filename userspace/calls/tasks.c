@@ -112,6 +112,13 @@ static void end_unknown(struct calls *calls, struct task *task, uint64_t end)
 	task->seen = end;
 }
 
+/* Nothing is known of @task from when it was last seen until now. */
+static void end_unseen(struct calls *calls, struct task *task)
+{
+	if (lose_track(calls, task))
+		end_unknown(calls, task, calls->now);
+}
+
 static struct task *add_task(struct calls *calls, uint32_t key)
 {
 	struct task *task = xcalloc(1, sizeof(*task));
@@ -153,8 +160,7 @@ static void switch_to(struct calls *calls, struct stream_strand *strand,
 	    absence_is_known(calls, task)) {
 		end_absence(calls, task);
 	} else if (task && task->thread.tid == named->tid) {
-		if (lose_track(calls, task))
-			end_unknown(calls, task, calls->now);
+		end_unseen(calls, task);
 	} else {
 		if (task)
 			end_task(calls, task, CALL_LOST);
@@ -268,8 +274,8 @@ void tasks_catch(struct calls *calls, const struct xtrace_record *record)
 		/* An interrupt has held up its ENTRY, which is still to come. */
 		if (task && task->strand && !strand_is_in_gap(task->strand))
 			return;
-		if (task && lose_track(calls, task))
-			end_unknown(calls, task, calls->now);
+		if (task)
+			end_unseen(calls, task);
 		task = task ?: add_task(calls, named->key);
 		name_task(calls, task, named);
 		task->thread.cpu = caught->cpu;
@@ -329,8 +335,8 @@ static void cut_absence(struct calls *calls, struct task *task, bool in_gap)
 {
 	if (task->left && !in_gap && calls->last_gap <= task->seen)
 		end_absence(calls, task);
-	else if (lose_track(calls, task))
-		end_unknown(calls, task, calls->now);
+	else
+		end_unseen(calls, task);
 }
 
 void tasks_end_all(struct calls *calls, enum call_ending ending)
