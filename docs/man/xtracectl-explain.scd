@@ -4,8 +4,8 @@
 Find why some calls of fsync are slow, and whom they wait for:
 
 ```
-xtracectl record -f '*' --under vfs_fsync_range -p 1234 --duration 30s
-xtracectl explain vfs_fsync_range
+xtracectl record -f '*' --under ext4_sync_file -p 1234 --duration 30s
+xtracectl explain ext4_sync_file
 ```
 
 # SEE ALSO

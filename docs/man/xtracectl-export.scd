@@ -10,7 +10,7 @@ xtracectl export --to html -o calls.html
 The same, about the slowest calls of one function:
 
 ```
-xtracectl export --explain vfs_fsync_range -o fsync.html
+xtracectl export --explain ext4_sync_file -o fsync.html
 ```
 
 Write one second as a timeline for Perfetto:
